@@ -50,6 +50,7 @@ def _plain(workload: Workload) -> Work:
 
 def _ours(workload: Workload) -> Work:
     keep_freed_memory()  # as for a whole test set
+    build_kernel(workload.device)
     decoding = Decoding(beam=BEAM, min_length=TARGET, max_length=TARGET, source_length=SOURCE)
     summarizer = Summarizer(workload.model(init=INIT).to(workload.device), decoding)
 

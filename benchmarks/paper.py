@@ -9,7 +9,8 @@ import torch
 
 from benchmarks.reference import Reference
 from benchmarks.timing import corpus
-from summlab.models.fused import native
+from summlab.hardware import choose_device
+from summlab.models.fused import gpu, native
 from summlab.models.pointer import PointerGenerator
 from summlab.text import Vocabulary, summary_words, tokenize
 from summlab.training.presets import preset
@@ -52,5 +53,9 @@ class Workload(NamedTuple):
 def build_kernel(device: str) -> dict[str, Any]:
     """Compile as a long job would, and say which path attention takes."""
     start = time.perf_counter()
-    built = device == "cpu" and native.library(build=True) is not None
-    return {"attention": "C++ kernel" if built else "torch", "compile_seconds": time.perf_counter() - start}
+    where, path = choose_device(device), "torch"
+    if where.type == "cpu" and native.library(build=True):
+        path = "C++ kernel"
+    elif where.type == "cuda" and gpu.build(where):
+        path = "Triton"
+    return {"attention": path, "compile_seconds": time.perf_counter() - start}

@@ -27,7 +27,8 @@ def run(quick: bool, data: Path, device: str) -> dict:
     precision = "bfloat16" if uses_bfloat16(TRAINING, choose_device(device)) else "float32"
     workload, kernel = Workload.of(data, TRAINING.batch, device), build_kernel(device)
     sides = {"baseline": partial(_plain, workload), "summlab": partial(_ours, workload)}
-    timed = take_turns(sides, 3 if quick else 10, device)
+    # On CUDA the first steps rehearse and record a graph, and the median must fall after them.
+    timed = take_turns(sides, 20 if device.startswith("cuda") else 3 if quick else 10, device)
     # Later steps drift apart by rounding alone.
     ours, plain = (np.array(timed[name].answers[:4]) for name in ("summlab", "baseline"))
     np.testing.assert_allclose(ours, plain, rtol=MOST_ERROR[precision], err_msg="The losses differ.")
@@ -62,6 +63,7 @@ def _plain(workload: Workload) -> Work:
 def _ours(workload: Workload) -> Work:
     """The trainer's own step."""
     keep_freed_memory()
+    build_kernel(workload.device)
     pairs = zip(workload.sources, workload.targets, strict=True)
     examples = [Example(source, [0], target) for source, target in pairs]
     batches: Any = SimpleNamespace(data=examples, at=lambda _: range(len(examples)))

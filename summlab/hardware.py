@@ -1,7 +1,9 @@
 """Which device and precision to run in, and how to get the most from a CPU."""
 
 import ctypes
+import os
 import platform
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -31,6 +33,16 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def plain() -> bool:
+    """Whether the user has asked for torch's own operations only: none of our kernels, and no CUDA graphs."""
+    return os.environ.get("SUMMLAB_PLAIN", "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+def outside_cuda_autocast(tensor: Tensor) -> AbstractContextManager:
+    """For an LSTM or a GRU, which CUDA's autocast runs in float16, where unscaled gradients underflow."""
+    return torch.autocast("cuda", enabled=False) if tensor.is_cuda else nullcontext()
 
 
 def keep_freed_memory() -> None:

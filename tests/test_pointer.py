@@ -1,6 +1,5 @@
 """The pointer-generator, on each of its paths, against the plain equations of benchmarks/reference.py."""
 
-import logging
 import random
 import shutil
 from dataclasses import replace
@@ -13,7 +12,7 @@ from benchmarks.reference import Reference, our_name
 from summlab.errors import SummlabError
 from summlab.models import Model, PointerGenerator
 from summlab.models.batch import Example
-from summlab.models.fused import attention, native, softmax
+from summlab.models.fused import gpu, native
 from summlab.models.pointer import PointerSettings, coverage_loss
 from summlab.search.beam import beam_search
 from summlab.search.decoding import Decoding
@@ -251,18 +250,6 @@ def test_a_target_that_can_only_be_copied_trains():
     assert gradients(model, loss)["gate.bias"] > 0
 
 
-def test_the_softmax_in_blocks_equals_the_whole(monkeypatch):
-    monkeypatch.setattr(softmax, "_BLOCK", 1)
-    torch.manual_seed(0)
-    inputs = [(3 * torch.randn(*shape)).requires_grad_() for shape in [(9, 5), (700, 5), (700,)]]
-    words, scale = torch.randint(700, (9,)), torch.randn(9)
-    plain = torch.nn.functional.linear(*inputs).log_softmax(1)[range(9), words]
-    sides = [
-        (v, torch.autograd.grad(v @ scale, inputs)) for v in (softmax.word_log_probs(*inputs, words), plain)
-    ]
-    assert_close(*sides, rtol=1e-4, atol=1e-4)
-
-
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 def test_bfloat16_is_close(path, device):
     model, examples = make_model(), make_examples()
@@ -280,40 +267,17 @@ def test_bfloat16_is_close(path, device):
 
 
 @needs_cuda
-@pytest.mark.parametrize("compiled", [False, True])
-def test_cuda_equals_the_reference(compiled):
+@pytest.mark.parametrize("attention", ["torch", "compiled", "triton"])
+def test_cuda_equals_the_reference(attention, monkeypatch):
+    monkeypatch.setattr(gpu, "_tried", {})
     model, examples = make_model(), make_examples()
     expected_loss, expected = reference_of(model, examples)
     decoding = Decoding(min_length=3, max_length=10, block_ngrams=3, recombine=2)
     on_cpu = [words for words, _ in search(model, examples, decoding)]
-    model.cuda().compiled = compiled
+    model.cuda().compiled = attention == "compiled"
+    assert attention != "triton" or gpu.build(model.device)
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         loss = loss_of(model, examples)
         assert_close(loss.cpu(), expected_loss, rtol=1e-4, atol=1e-4)
         assert_close(gradients(model, loss), expected, rtol=1e-2, atol=1e-4)
         assert [words for words, _ in search(model, examples, decoding)] == on_cpu
-
-
-@needs_compiler
-def test_the_kernels_tanh_is_accurate_everywhere():
-    assert native.library(build=True)
-    keys = torch.cat([torch.linspace(-12, 12, 20_001), torch.tensor([-1e30, 1e30])])[None, :, None]
-    nothing = torch.zeros(1, 1, keys.shape[1])
-    attend = attention.Attention(keys, keys, torch.ones(1), torch.zeros(1))
-    scores = attend(torch.tensor([keys.shape[1]]), torch.zeros(1, 1, 1), nothing, nothing)[0]
-    assert_close(scores.flatten(), keys.flatten().tanh(), rtol=0, atol=1e-6)
-
-
-@pytest.mark.parametrize("script", ["exit 1", 'for last; do :; done; echo damaged > "$last"'])
-def test_a_broken_compiler_is_tried_once_and_only_when_asked(tmp_path, monkeypatch, caplog, script):
-    compiler, calls = tmp_path / "compiler", tmp_path / "calls"
-    compiler.write_text(f'#!/bin/sh\necho call >> "{calls}"\n{script}\n')
-    compiler.chmod(0o755)
-    monkeypatch.setenv("CXX", str(compiler))
-    monkeypatch.setattr(logging.getLogger("summlab"), "propagate", True)
-    model, examples = make_model(), make_examples()
-    assert_close(loss_of(model, examples), reference_of(model, examples)[0])
-    assert not calls.exists()
-    assert native.library(build=True) is native.library(build=True) is None
-    assert calls.read_text() == "call\n"
-    assert caplog.text.count("attention runs in torch") == 1

@@ -238,3 +238,27 @@ def test_the_record_is_a_tree_that_holds_the_summary():
 def test_bad_settings_are_refused_by_name(settings):
     with pytest.raises(SummlabError, match=next(iter(settings))):
         Decoding(**settings)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"coverage_penalty": 0.5}, {"block_ngrams": 1}, {"recombine": 2}], ids=str
+)
+@pytest.mark.parametrize("beam", [1, 3, 7])
+def test_looking_at_the_device_only_now_and_then_changes_nothing(monkeypatch, beam, settings):
+    memory, shortest = tables(beam, articles=9), [0, 9, 3, 12, 1, 5, 20, 2, 8]
+    given = {name: memory[name].clone() for name in ("table", "attention")}
+    settings = settings | {
+        "beam": beam,
+        "n_best": beam,
+        "max_length": 21,
+        "min_lengths": shortest,
+        "record": True,
+    }
+    eager = search(memory, **settings)
+    monkeypatch.setattr("summlab.search.beam._patience", lambda device: 8)
+    for now_and_then, each_step in zip(search(memory, **settings), eager, strict=True):
+        assert (now_and_then.hypotheses, now_and_then.candidates) == (
+            each_step.hypotheses,
+            each_step.candidates,
+        )
+    assert all(memory[name].equal(given[name]) for name in given)

@@ -6,11 +6,14 @@ import sys
 
 import numpy as np
 import pytest
+import taped
 from small_runs import SMALL, train
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import summlab
 from summlab import SummlabError, limits
 from summlab.cli import main
+from summlab.search import beam
 from summlab.text import tokenize
 
 ARTICLE = "Zoë Quill, 35, won the Orrery Prize on Monday. She thanked her crew.\n\n"
@@ -87,6 +90,42 @@ def test_many_articles_at_once_give_what_each_gives_alone(model):
         assert (trace.article, trace.summary) == (article, alone.summary)
         assert trace.reference_score == pytest.approx(alone.reference_score, abs=1e-4)
         np.testing.assert_allclose(trace.attention, alone.attention, atol=1e-5)
+
+
+STEERED = [{"beam": 1}, {"prefix": "Zzyzx said", "beam": 5}, {"model_weight": 0.5, "features": {"bigram": 2}}]
+
+
+@pytest.mark.parametrize("settings", STEERED, ids=str)
+@pytest.mark.parametrize("name", ["news", "news-elmo", "wiki"])
+def test_traces_read_back_from_the_search_equal_those_of_a_second_pass(monkeypatch, name, settings):
+    model, articles = (
+        summlab.load(name),
+        [*summlab.load_corpus("sample-news").test["article"][:4], "Hello all"],
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(type(model.model), "follow", None)
+        read_back = list(model.traces(articles, **settings))
+    monkeypatch.setattr("summlab.summarizer.neural._HISTORY", 0)
+    for ours, forced in zip(read_back, model.traces(articles, **settings), strict=True):
+        assert (ours.output, ours.score) == (forced.output, pytest.approx(forced.score, abs=1e-4))
+        for field in ("log_prob", "attention", "p_gen", "copy_share"):
+            assert getattr(ours, field) == pytest.approx(getattr(forced, field), abs=1e-4)
+
+
+def test_off_the_cpu_the_search_waits_for_the_device_once_in_eight_steps(model, monkeypatch):
+    steps, waited, step = [], set(), model.model.step
+
+    class Watch(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, arguments=(), keywords=None):
+            waited.update([len(steps)] * taped.waits(operation, arguments))
+            return operation(*arguments, **keywords or {})
+
+    monkeypatch.setattr("summlab.search.beam._patience", lambda device: beam._STEPS_UNSEEN)
+    monkeypatch.setattr(model.model, "step", lambda *given: steps.append(1) or step(*given))
+    settings = {"features": {"pair_salience": 1}, "coverage_penalty": 1, "min_length": 20, "max_length": 20}
+    with Watch():
+        list(model.traces([ARTICLE, ARTICLE[:40]], **settings))
+    assert waited - {0} == {8, 16, 20}
 
 
 @pytest.mark.parametrize("name", ["run", "news", "lead-3", "first-20"])

@@ -6,11 +6,12 @@ Shapes throughout the models are written with `batch`, `beam`, `src` (source tok
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from summlab.text import PAD, START, STOP, UNK, Vocabulary
 
@@ -51,18 +52,18 @@ class Batch:
     @classmethod
     def of(cls, examples: Sequence[Example], vocabulary: Vocabulary, generates: int, copies: bool) -> "Batch":
         """For a model that generates the first `generates` words of the vocabulary, and perhaps copies."""
-        columns: dict[str, list[list[int]]] = {name: [] for name in ("types", "type_of", "source", "target")}
+        columns: dict[str, list] = {name: [] for name in ("types", "type_of", "source", "target")}
         extras = []
-        for example in examples:
-            places = {word: place for place, word in enumerate(dict.fromkeys(example.source))}
-            known = vocabulary.encode(places)
-            rare = [word for word, at in zip(places, known, strict=True) if at == UNK or at >= generates]
-            extras.append(rare if copies else [])
-            extended = {word: generates + place for place, word in enumerate(extras[-1])}
-            type_of = [places[word] for word in example.source]
+        for example in examples:  # few loops are in Python, or a GPU would wait for them
+            places = dict(zip(dict.fromkeys(example.source), count(), strict=False))
+            known = np.array(vocabulary.encode(places), np.int64)
+            rare = (known == UNK) | (known >= generates)
+            extras.append(list(compress(places, rare.tolist())) if copies else [])
+            type_of = np.fromiter(map(places.__getitem__, example.source), np.int64, len(example.source))
             columns["type_of"].append(type_of)
-            columns["source"].append([known[place] for place in type_of])
-            columns["types"].append(_extend(list(places), vocabulary, generates, extended))
+            columns["source"].append(known[type_of])
+            columns["types"].append(np.where(rare, generates - 1 + rare.cumsum() if copies else UNK, known))
+            extended = dict(zip(extras[-1], count(generates), strict=False))
             written = _extend(example.target, vocabulary, generates, extended)
             columns["target"].append(written + [STOP] * example.stops)
         starts = np.zeros((len(examples), max(len(example.source) for example in examples)), np.int64)
@@ -91,16 +92,33 @@ class Batch:
     @property
     def previous(self) -> Tensor:
         """(batch, tgt): what the decoder reads when the target is forced."""
-        return torch.nn.functional.pad(self.target[:, :-1], (1, 0), value=START)
+        return F.pad(self.target[:, :-1], (1, 0), value=START)
 
     def word(self, row: int, extended_id: int) -> str:
         extra = extended_id - len(self.generated)
         return self.generated[extended_id] if extra < 0 else self.extras[row][extra]
 
-    def to(self, device: torch.device) -> "Batch":
+    @property
+    def tensors(self) -> dict[str, Tensor]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        moved: dict = {name: value.to(device) for name, value in values.items() if isinstance(value, Tensor)}
+        return {name: value for name, value in values.items() if isinstance(value, Tensor)}
+
+    def to(self, device: torch.device) -> "Batch":
+        moved: dict = {name: value.to(device) for name, value in self.tensors.items()}
         return replace(self, **moved)
+
+    def padded(self, source_step: int, target_step: int) -> "Batch":
+        """With lengths rounded up to whole steps, which alone then decide every tensor's shape."""
+        src, tgt = self.source.shape[1], self.target.shape[1]
+        src, tgt = src + -src % source_step, tgt + -tgt % target_step
+        fills = {"source": PAD, "types": PAD, "target": PAD, "extra_ids": UNK}
+        grown: dict = {
+            name: F.pad(
+                value, (0, (tgt if "target" in name else src) - value.shape[1]), value=fills.get(name, 0)
+            )
+            for name, value in self.tensors.items()
+        }
+        return replace(self, **grown)
 
 
 def _extend(words: list[str], vocabulary: Vocabulary, generates: int, extended: dict[str, int]) -> list[int]:

@@ -59,10 +59,9 @@ class Selector(nn.Module):
 
     def forward(self, states: Tensor, batch: Batch) -> Tensor:
         """(batch, src, 2) logits: that the summary has the word, and that it follows the same word there."""
-        members = (
-            F.one_hot(batch.sentence.clamp(max=2 * _SENTENCES - 1), 2 * _SENTENCES) * batch.mask[..., None]
-        )
-        members = members.to(states.dtype)
+        numbers = torch.arange(2 * _SENTENCES, device=states.device)
+        members = batch.sentence.clamp(max=2 * _SENTENCES - 1)[..., None] == numbers
+        members = (members & batch.mask[..., None]).to(states.dtype)
         sizes, sums = members.sum(1)[..., None], members.mT @ states
         sentences = sums / sizes.clamp(min=1)
         article = sums.sum(1, keepdim=True) / sizes.sum(1, keepdim=True)

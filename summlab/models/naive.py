@@ -17,7 +17,7 @@ from summlab.embeddings.sentences.loading import SHIPPED, settled
 from summlab.errors import SummlabError
 from summlab.models.batch import Batch, Example
 from summlab.models.encoders import Attentive
-from summlab.models.fused.attention import MASKED
+from summlab.models.fused.attention_torch import MASKED
 from summlab.models.protocol import Memory, Model, State, Step
 from summlab.models.sentence_vectors import SentenceVectors
 from summlab.search.decoding import Decoding

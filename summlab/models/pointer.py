@@ -11,10 +11,11 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from summlab.errors import SummlabError
-from summlab.hardware import Product
 from summlab.models import hints
 from summlab.models.batch import Batch
-from summlab.models.fused.attention import MASKED, Attention, additive_scores, normalise
+from summlab.models.fused.attention import Attention
+from summlab.models.fused.attention_torch import MASKED, additive_scores, normalise
+from summlab.models.fused.output import FrozenSoftmax, with_extras
 from summlab.models.fused.softmax import word_log_probs
 from summlab.models.protocol import Followed, Memory, Model, State, Step, per_summary
 from summlab.models.recurrent import BiLSTM
@@ -145,13 +146,12 @@ class PointerGenerator(Model):
         word = self.embed_written(memory, previous)
         state, _, attention, inputs = self._advance(memory, self._attender(memory), state, word, previous)
         features = self._features(state["hidden"], state["context"])
+        gate = self._gate(memory, state, inputs) if self.gate else None
+        log_p_gen = attention.new_zeros(*previous.shape, 1) if gate is None else F.logsigmoid(gate)
         in_place = not torch.is_grad_enabled()
-        logits = memory["output"](in_place)(features).float()
-        log_probs = torch.log_softmax(logits, -1, out=logits if in_place else None)  # equation 4
-        if not self.gate:
+        log_probs = memory["output"](in_place)(features, log_p_gen)  # equation 4, times p_gen
+        if gate is None:
             return Step(log_probs, state, attention)
-        gate = self._gate(memory, state, inputs)
-        log_probs = torch.add(log_probs, F.logsigmoid(gate), out=log_probs if in_place else None)
         types = memory["types"][:, None].expand(-1, previous.shape[1], -1)
         copied = attention.new_zeros(types.shape).scatter_add(
             2, memory["type_of"][:, None].expand_as(attention), attention
@@ -164,7 +164,7 @@ class PointerGenerator(Model):
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
         """Only the recurrence is in the loop, and only the target word's probability is ever worked out."""
         previous, mask, target = batch.previous, batch.target_mask, batch.target
-        attend, steps = self._attender(memory), []
+        attend, steps = self._attender(memory, half=torch.is_autocast_enabled(target.device.type)), []
         words = self.dropout(self.embed_written(memory, previous))
         lengths = memory["lengths"] * mask.T
         for word, last, length in zip(words.split(1, 1), previous.split(1, 1), lengths, strict=True):
@@ -176,10 +176,16 @@ class PointerGenerator(Model):
         scores, attention, inputs = (torch.cat(column, 1) for column in list(zip(*steps, strict=True))[1:])
 
         generable = mask & (target < self.generates)
-        rows = generable.flatten().nonzero()[:, 0]
-        features = self._features(states["hidden"], states["context"]).flatten(0, 1).index_select(0, rows)
-        found = word_log_probs(features, self._output_weight, self.output_bias, target.flatten()[rows])
-        generated = found.new_full((target.numel(),), MASKED).scatter(0, rows, found).view_as(target)
+        features = self._features(states["hidden"], states["context"]).flatten(0, 1)
+        rows = _rows_to_score(generable.flatten())
+        words = target.masked_fill(~generable, 0).flatten()[rows]
+        found = word_log_probs(features.index_select(0, rows), self._output_weight, self.output_bias, words)
+        generated = (
+            found.new_zeros(target.numel())
+            .scatter(0, rows, found)
+            .view_as(target)
+            .masked_fill(~generable, MASKED)
+        )
         if not self.gate:
             return Followed(generated, attention)
         gate = self._gate(memory, states, inputs)[..., 0]
@@ -230,11 +236,11 @@ class PointerGenerator(Model):
         new |= {"hidden": hidden, "cell": cell, "context": context, "coverage": coverage + attention}
         return _Advanced(new, scores, attention, inputs)
 
-    def _attender(self, memory: Memory) -> Attention | None:
+    def _attender(self, memory: Memory, half: bool = False) -> Attention | None:
         """The fused form of `attention_scores`, unless a subclass has changed what that computes."""
         if type(self).attention_scores is not PointerGenerator.attention_scores:
             return None
-        return Attention(memory["keys"], memory["values"], self.v, memory["w"][0], self.compiled)
+        return Attention(memory["keys"], memory["values"], self.v, memory["w"][0], self.compiled, half)
 
     def _features(self, hidden: Tensor, context: Tensor) -> Tensor:
         return self.readout(self.dropout(torch.cat([hidden, context], -1)))
@@ -253,15 +259,12 @@ class PointerGenerator(Model):
             else self.output_weight
         )
 
-    def _output_layer(self, extras: int, frozen: bool) -> Callable[[Tensor], Tensor]:
+    def _output_layer(self, extras: int, frozen: bool) -> Callable[[Tensor, Tensor], Tensor]:
         """Over the extended vocabulary, whose extra words cannot be generated."""
-        weight = F.pad(self._output_weight, (0, 0, 0, extras))
-        bias = F.pad(self.output_bias, (0, extras), value=MASKED)
-        if not frozen:
-            return partial(F.linear, weight=weight, bias=bias)
-        product = Product(weight, bias, weight.dtype)
-        product.place(self.device)
-        return product
+        if frozen:
+            return FrozenSoftmax(self._output_weight, self.output_bias, extras)
+        weight, bias = with_extras(self._output_weight, self.output_bias, extras)
+        return lambda features, shift: F.linear(features, weight, bias).float().log_softmax(-1) + shift
 
     def _initialise(self) -> None:
         paper = self.settings.init == "paper"
@@ -292,6 +295,11 @@ def coverage_loss(attention: Tensor) -> Tensor:
     """Equation 12 for each step of `attention` (batch, tgt, src). Coverage holds earlier steps only."""
     coverage = F.pad(attention[:, :-1].cumsum(1), (0, 0, 1, 0))
     return torch.where(attention < coverage, attention, coverage).sum(-1)
+
+
+def _rows_to_score(needed: Tensor) -> Tensor:
+    """A GPU takes them all: counting the needed ones would make the host wait, and the shapes vary."""
+    return needed.nonzero()[:, 0] if needed.is_cpu else torch.arange(len(needed), device=needed.device)
 
 
 def _log_sum(log_values: Tensor) -> Tensor:

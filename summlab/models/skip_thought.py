@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from summlab.embeddings.embedder import batches
 from summlab.embeddings.sentences.skip_thoughts import LastState
+from summlab.hardware import outside_cuda_autocast
 from summlab.models.batch import Batch, Example
 from summlab.models.fused.softmax import word_log_probs
 from summlab.models.protocol import Trainable
@@ -121,7 +122,8 @@ class SkipThought(Trainable):
         ids = pad_sequence([torch.tensor([START, *ids, STOP]) for ids in sentences], padding_value=PAD)
         inputs = torch.cat([self._embed(ids[:-1]), vectors.expand(len(ids) - 1, -1, -1)], -1)
         target = ids[1:].where(ids[1:] < self.generates, UNK).to(self.device)
-        states, real = decoder(inputs)[0], target != PAD
+        with outside_cuda_autocast(inputs):
+            states, real = decoder(inputs.float())[0], target != PAD
         return word_log_probs(states[real], self.output.weight, self.output.bias, target[real]).float()
 
     def _embed(self, ids: Tensor) -> Tensor:

@@ -7,22 +7,26 @@ rule never looks at `n_best`, so asking for more summaries cannot change the bes
 is divided by counts the start and stop tokens.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from summlab.search.decoding import Decoding
+from summlab.search.history import History
 from summlab.text import PAD, START, STOP, UNK
 
 Memory = dict[str, Any]  # tensors are (batch, ...)
 State = dict[str, Tensor]  # (batch, beam, ...)
-# (memory, state, previous words) to (word scores (batch, beam, words), state, attention or None, ...)
+# (memory, state, previous words) to (word scores (batch, beam, words), state, attention or None, ...).
+# For a history, p_gen or None comes next, and then the model's own log-probabilities if the scores differ.
 StepFunction = Callable[[Memory, State, Tensor], tuple]
 _IMPOSSIBLE = -1e20  # models mark what they cannot write with a finite score below this, or with -inf
 _BLOCK = 64
+_STEPS_UNSEEN = 8  # off the CPU, the host waits for the device only once in so many steps
 
 
 class Hypothesis(NamedTuple):
@@ -44,6 +48,7 @@ class Found:
 
     hypotheses: list[Hypothesis] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)  # each hypothesis's, for `History.paths`
 
 
 @torch.no_grad()
@@ -57,6 +62,7 @@ def beam_search(
     max_lengths: Tensor | None = None,
     prefixes: Tensor | None = None,
     record: bool = False,
+    history: History | None = None,
 ) -> list[Found]:
     """Search from a `state` with a beam of one. The lengths are (batch,) and `prefixes` (batch, length).
 
@@ -69,8 +75,10 @@ def beam_search(
     tokens = torch.full((len(found), 1, 1), START, device=device)
     totals = torch.zeros(len(found), 1, device=device)
     coverage, penalty, ranked = totals[..., None], totals, totals
+    places, given = torch.zeros_like(tokens[..., 0]), memory
+    unseen: list[Callable[[], None]] = []  # what is still to be read from the device
     for length in range(1, decoding.max_length + 1):
-        scores, state, attention, *_ = step(memory, state, tokens[..., -1])
+        scores, state, attention, *others = step(memory, state, tokens[..., -1])
         if prefixes is not None and length <= prefixes.shape[1]:
             _force(scores, prefixes[articles, length - 1])
         else:
@@ -82,11 +90,15 @@ def beam_search(
             coverage = coverage + attention
             penalty = decoding.coverage_penalty * (coverage - 1).clamp(min=0).sum(-1)
         scale = (length + 1) ** decoding.length_penalty
-        before = tokens, totals, ranked
+        before = tokens, totals, ranked, places
         totals, parents, words = _candidates(scores, totals, penalty * scale, decoding)  # (batch, candidates)
         rows = torch.arange(len(articles), device=device)[:, None]
         tokens = torch.cat([tokens[rows, parents], words[..., None]], -1)
         ranked = totals / scale - penalty.expand(-1, scores.shape[1]).gather(1, parents)
+        if history:
+            p_gen, log_probs = [*others, scores][:2]
+            history.add(places, parents, words, log_probs, attention, p_gen)
+        places = torch.arange(words.numel(), device=device).view_as(words)
 
         possible = totals > _IMPOSSIBLE
         lives = possible & (words != STOP)
@@ -97,37 +109,81 @@ def beam_search(
         finished = finished + ends.sum(1)
         done = (finished >= beam) | ~lives.any(1) | (length == decoding.max_length)
 
-        _keep(found, ends | lives & done[:, None], articles, tokens, totals, ranked)
-        _keep(found, ~possible[:, :1] & (before[1] > _IMPOSSIBLE), articles, *before)  # at a dead end
+        stuck = ~possible[:, :1] & (before[1] > _IMPOSSIBLE)
+        unseen.append(
+            partial(_keep, found, ends | lives & done[:, None], articles, tokens, totals, ranked, places)
+        )
+        unseen.append(partial(_keep, found, stuck, articles, *before))
         if record:
-            for article, path, total, survived in _rows(possible, articles, tokens, totals, ends | lives):
-                found[article].candidates.append(Candidate(tuple(path[1:]), total, survived))
+            unseen.append(partial(_record, found, possible, articles, tokens, totals, ends | lives))
+        lives &= ~done[:, None]
 
-        going = (~done).nonzero()
-        if not len(going):
-            break
+        going = rows
+        if length % _patience(device) == 0 or length == decoding.max_length:
+            for read in unseen:
+                read()
+            unseen, going = [], _closed_up(done)
+            if not len(going):
+                break
         kept = lives.to(torch.uint8).argsort(dim=1, descending=True, stable=True)[going[:, 0], :beam]
-        parents = parents[going, kept]
+        parents, places, ranked = parents[going, kept], places[going, kept], ranked[going, kept]
         tokens, totals = tokens[going, kept], totals[going, kept].masked_fill(~lives[going, kept], -torch.inf)
-        state = {name: value[going, parents] for name, value in state.items()}
-        coverage = coverage.expand(-1, scores.shape[1], -1)[going, parents]
-        penalty, ranked = torch.zeros_like(totals), ranked[going, kept]
+        state = {name: _select(value, going, parents) for name, value in state.items()}
+        coverage = _select(coverage.expand(-1, scores.shape[1], -1), going, parents)
+        penalty = torch.zeros_like(totals)
         if len(going) < len(articles):
             going = going[:, 0]
-            memory = {
-                name: value[going] if isinstance(value, Tensor) else value for name, value in memory.items()
-            }
+            memory = _narrowed(memory, going, in_place=memory is not given)
             articles, finished = articles[going], finished[going]
     for result in found:
-        result.hypotheses.sort(key=lambda hypothesis: (hypothesis.stopped, hypothesis.score), reverse=True)
-        del result.hypotheses[decoding.n_best :]
+        ranks = [(hypothesis.stopped, hypothesis.score) for hypothesis in result.hypotheses]
+        best = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=True)[: decoding.n_best]
+        result.hypotheses, result.places = (
+            [result.hypotheses[at] for at in best],
+            [result.places[at] for at in best],
+        )
     return found
 
 
-def _keep(found: list[Found], chosen: Tensor, articles: Tensor, *tokens_totals_scores: Tensor) -> None:
-    for article, path, total, score in _rows(chosen, articles, *tokens_totals_scores):
+def _patience(device: torch.device) -> int:
+    return 1 if device.type == "cpu" else _STEPS_UNSEEN
+
+
+def _closed_up(done: Tensor) -> Tensor:
+    """(going, 1): the rows that are not done, in an order that moves as few as it can."""
+    going = (~done).nonzero()
+    order = torch.arange(len(going), device=done.device)[:, None]
+    return order.masked_scatter(done[: len(going), None], going[going >= len(going)])
+
+
+def _narrowed(memory: Memory, going: Tensor, in_place: bool) -> Memory:
+    """The memory of these rows. Copying it all whenever an article ends would be quadratic in the batch."""
+    moved = (going >= len(going)).nonzero()[:, 0]
+
+    def narrow(value: Tensor) -> Tensor:
+        if not in_place:
+            return value.index_select(0, going)
+        return value.index_copy_(0, moved, value.index_select(0, going[moved]))[: len(going)]
+
+    return {name: narrow(value) if isinstance(value, Tensor) else value for name, value in memory.items()}
+
+
+def _select(value: Tensor, rows: Tensor, parents: Tensor) -> Tensor:
+    """`value[rows, parents]`, sooner."""
+    chosen = (rows * value.shape[1] + parents).flatten()
+    return value.flatten(0, 1).index_select(0, chosen).unflatten(0, parents.shape)
+
+
+def _keep(found: list[Found], chosen: Tensor, articles: Tensor, *tables: Tensor) -> None:
+    for article, path, total, score, place in _rows(chosen, articles, *tables):
         stopped = path[-1] == STOP
         found[article].hypotheses.append(Hypothesis(path[1 : len(path) - stopped], total, score, stopped))
+        found[article].places.append(place)
+
+
+def _record(found: list[Found], chosen: Tensor, articles: Tensor, *tables: Tensor) -> None:
+    for article, path, total, survived in _rows(chosen, articles, *tables):
+        found[article].candidates.append(Candidate(tuple(path[1:]), total, survived))
 
 
 def _force(scores: Tensor, words: Tensor) -> None:
@@ -188,7 +244,9 @@ def _has_better_twin(endings: Tensor, lives: Tensor) -> Tensor:
     return (best[kinds] < rank).view(batch, count)
 
 
-def _rows(chosen: Tensor, articles: Tensor, *tables: Tensor) -> zip:
+def _rows(chosen: Tensor, articles: Tensor, *tables: Tensor) -> Iterable[tuple]:
     """The chosen (batch, candidates) entries of each table as Python values, after their article's number."""
     where = chosen.nonzero(as_tuple=True)
+    if not len(where[0]):
+        return ()
     return zip(articles[where[0]].tolist(), *(table[where].tolist() for table in tables), strict=True)

@@ -5,7 +5,8 @@ takes its best position's value, and a word that is not in the source takes 0.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -37,12 +38,16 @@ Feature = Callable[[Context], Tensor]
 def _reorder(context: Context) -> Tensor:
     """The word comes before the last one in the source, and does not also follow it directly."""
     ahead = context.last.flip(-1).cumsum(-1).flip(-1) > context.last
-    return ahead & (_best(context, (context.run > 0).float()) == 0)
+    return ahead & (_best(context, context.run > 0) == 0)
 
 
 def _selected(context: Context, name: str) -> Tensor:
     """Zero for a model with no selector."""
     return context.memory[name][:, None] if name in context.memory else torch.zeros_like(context.last)
+
+
+def _floats(marks: Tensor) -> Tensor:
+    return marks.view(torch.uint8).float()  # several times faster than from bool
 
 
 FEATURES: dict[str, Feature] = {
@@ -52,9 +57,9 @@ FEATURES: dict[str, Feature] = {
     "reorder": _reorder,
     "entity": lambda context: context.entity,
     # The chance, as the selector sees it, that the word or the pair is a new match with the reference.
-    "salience": lambda context: _selected(context, "salience") * ~context.written,
+    "salience": lambda context: _selected(context, "salience") * _floats(~context.written),
     "pair_salience": lambda context: (
-        _selected(context, "pair_salience") * ((context.run > 0) & ~context.paired)
+        _selected(context, "pair_salience") * _floats(context.run.bool() & ~context.paired)
     ),
 }
 
@@ -78,16 +83,20 @@ def attach(
         return step, memory, state
 
     def featured(memory: Memory, state: State, previous: Tensor) -> tuple:
-        scores, new, *others = step(memory, {name: state[name] for name in own}, previous)
-        if decoding.model_weight != 1:
-            scores = (scores * decoding.model_weight).where(scores > _ALLOWED, -torch.inf)
+        log_probs, new, *others = step(memory, {name: state[name] for name in own}, previous)
+        if decoding.model_weight == 1:
+            scores = log_probs.clone()
+        else:
+            scores = (log_probs * decoding.model_weight).where(log_probs > _ALLOWED, -torch.inf)
         scores[..., STOP] += decoding.stop_bonus
         context = advance(memory, state, previous, tokens)
         if weighted:
-            words = memory["features.source"][:, None].expand_as(context.last)
-            bonus = sum(weight * value(feature, context) for feature, weight in weighted)
-            scores.scatter_(2, words, scores.gather(2, words) + bonus * (words > STOP))
-        return scores, new | remembered(context), *others
+            words = memory["features.words"][:, None].expand(*previous.shape, -1)
+            bonus = reduce(
+                torch.add, (weight * _by_kind(context, feature(context)) for feature, weight in weighted)
+            )
+            scores.scatter_add_(2, words, bonus.masked_fill_(words[:, :1] <= STOP, 0))
+        return scores, new | remembered(context), *others, log_probs
 
     own = list(state)
     more_memory, more_state = begin(source, tokens)
@@ -105,7 +114,9 @@ def begin(source: Tensor, tokens: Sequence[Tokens]) -> tuple[Memory, State]:
         ]
         row[: len(marks)] = torch.tensor(marks[: len(row)])
     kinds = torch.stack([row.unique(return_inverse=True)[1] for row in source])
-    memory = {"source": source, "kinds": kinds, "entity": entity, "row": torch.arange(len(source))}
+    words = source.new_full((len(source), int(kinds.max()) + 1), PAD).scatter_(1, kinds, source)
+    memory = {"kinds": kinds, "words": words, "entity": entity, "row": torch.arange(len(source))}
+    memory |= {"source": source.int().masked_fill(source == PAD, -1), "real": (source != PAD).short()}
     nothing = torch.zeros_like(source, dtype=torch.bool)[:, None]
     state = {"features.run": nothing.short(), "features.written": nothing, "features.paired": nothing}
     return {f"features.{name}": tensor.to(source.device) for name, tensor in memory.items()}, state
@@ -113,14 +124,13 @@ def begin(source: Tensor, tokens: Sequence[Tokens]) -> tuple[Memory, State]:
 
 def advance(memory: Memory, state: State, previous: Tensor, tokens: Sequence[Tokens]) -> Context:
     """The context after `previous` (batch, beam) has been written."""
-    source = memory["features.source"][:, None]
-    last = (source == previous[..., None]) & (source != PAD)
+    last, run = memory["features.source"][:, None] == previous[..., None].int(), state["features.run"]
     return Context(
-        tokens=[tokens[row] for row in memory["features.row"].tolist()],
-        run=F.pad(((state["features.run"] + 1) * last)[..., :-1], (1, 0)) * (source != PAD),
+        tokens=_Chosen(tokens, memory["features.row"]),
+        run=F.pad(((run + 1) * last)[..., :-1], (1, 0)) * memory["features.real"][:, None],
         last=last,
         written=state["features.written"] | last,
-        paired=state["features.paired"] | (last & (state["features.run"] > 0)),
+        paired=state["features.paired"] | (last & run.bool()),
         entity=memory["features.entity"][:, None],
         memory=memory,
     )
@@ -134,11 +144,32 @@ def remembered(context: Context) -> State:
     }
 
 
-def value(feature: Feature, context: Context) -> Tensor:
-    """(batch, beam, src): a feature's value for each position's word, which is that of its best position."""
-    return _best(context, feature(context).float().expand_as(context.last))
+def _by_kind(context: Context, values: Tensor) -> Tensor:
+    """(batch, beam, kinds): for each distinct word of an article, the value of its best position."""
+    kinds, words = (context.memory[f"features.{name}"][:, None] for name in ("kinds", "words"))
+    best = torch.full((*context.last.shape[:2], words.shape[2]), -torch.inf, device=kinds.device)
+    return best.scatter_reduce_(
+        2, kinds.expand_as(context.last), values.float().expand_as(context.last), "amax"
+    )
 
 
 def _best(context: Context, values: Tensor) -> Tensor:
-    kinds = context.memory["features.kinds"][:, None].expand_as(values)
-    return torch.full_like(values, -torch.inf).scatter_reduce_(2, kinds, values, "amax").gather(2, kinds)
+    """The same for each position's word."""
+    return _by_kind(context, values).gather(2, context.memory["features.kinds"][:, None].expand_as(values))
+
+
+class _Chosen(Sequence[Tokens]):
+    """Some rows' articles. The rows are fetched from their device only if a feature asks."""
+
+    def __init__(self, tokens: Sequence[Tokens], rows: Tensor) -> None:
+        self._tokens, self._rows = tokens, rows
+
+    @cached_property
+    def _chosen(self) -> list[Tokens]:
+        return [self._tokens[row] for row in self._rows.tolist()]
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._chosen[index]
+
+    def __len__(self) -> int:
+        return len(self._rows)

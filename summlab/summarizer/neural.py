@@ -12,11 +12,13 @@ from tqdm.auto import tqdm
 from summlab import limits
 from summlab.errors import SummlabError
 from summlab.hardware import keep_freed_memory
-from summlab.models.fused import native
-from summlab.models.protocol import Model
+from summlab.models.fused import gpu, native
+from summlab.models.pointer import PointerGenerator
+from summlab.models.protocol import Followed, Model
 from summlab.search import features
 from summlab.search.beam import Found, beam_search
 from summlab.search.decoding import Decoding
+from summlab.search.history import History
 from summlab.settings import changed
 from summlab.summarizer.reading import Reading, read
 from summlab.summarizer.summary import Summary
@@ -29,7 +31,8 @@ log = logging.getLogger(__name__)
 _CHUNK = 1024  # articles that are sorted by length together
 _HYPOTHESES = 256  # in a batch, over sources of up to 400 tokens
 _SCORES = 8_000_000  # in a step; a larger block would be fetched from the system each time
-_LONG_JOB = 100  # articles that repay building the attention kernel
+_HISTORY = 2**26  # attention weights that a search may keep; past that, its outputs are forced afresh
+_LONG_JOB, _LONG_GPU_JOB = 100, 2000  # articles that repay building the kernels
 
 
 class Summarizer(System):
@@ -76,6 +79,12 @@ class Summarizer(System):
         if len(pairs) >= _LONG_JOB and self.model.device.type == "cpu":
             native.library(build=True)
             keep_freed_memory()
+        elif (
+            len(pairs) >= _LONG_GPU_JOB
+            and self.model.device.type == "cuda"
+            and isinstance(self.model, PointerGenerator)
+        ):
+            gpu.build(self.model.device)
         return self._traces(pairs, settings, progress)
 
     def _traces(
@@ -107,11 +116,15 @@ class Summarizer(System):
     @torch.no_grad()
     def _batch(self, sources: list[Tokens], references: list[str | None], settings: Decoding) -> list[Trace]:
         reading, prefix = read(self.model.eval(), sources, references, settings), _prefix(settings)
-        written = [
-            Written.found(reading, row, next(iter(found.hypotheses), NOTHING), prefix)
-            for row, found in enumerate(self._search(reading, settings))
-        ]
-        return traces_of(reading, written, self.name)
+        weights = reading.batch.source.numel() * settings.beam * settings.max_length
+        history = History() if weights <= _HISTORY else None
+        found = self._search(reading, settings, history=history)
+        best = [next(iter(each.hypotheses), NOTHING) for each in found]
+        written = [Written.found(reading, row, hypothesis, prefix) for row, hypothesis in enumerate(best)]
+        if history is None or not all(hypothesis.tokens for hypothesis in best):
+            return traces_of(reading, written, self.name)
+        steps: list = history.paths([len(one.ids) for one in written], [each.places[0] for each in found])
+        return traces_of(reading, written, self.name, Followed(*steps))
 
     def _read_one(self, text: str, reference: str | None, settings: Decoding) -> Reading:
         check_text(text)
@@ -122,7 +135,9 @@ class Summarizer(System):
             log.warning("%s knows none of this article's words, so the summary may be nonsense.", self.name)
         return read(self.model.eval(), [source], [reference], settings)
 
-    def _search(self, reading: Reading, settings: Decoding, record: bool = False) -> list[Found]:
+    def _search(
+        self, reading: Reading, settings: Decoding, record: bool = False, history: History | None = None
+    ) -> list[Found]:
         batch, prefixes = reading.batch, None
         if prefix := _prefix(settings):
             forced = self.model.batch(
@@ -140,7 +155,13 @@ class Summarizer(System):
             features=self.features,
         )
         return beam_search(
-            *search, settings, min_lengths=fewest, max_lengths=most, prefixes=prefixes, record=record
+            *search,
+            settings,
+            min_lengths=fewest,
+            max_lengths=most,
+            prefixes=prefixes,
+            record=record,
+            history=history,
         )
 
     def _lengths(self, reading: Reading, settings: Decoding) -> tuple[Tensor, Tensor | None]:

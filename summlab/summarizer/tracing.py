@@ -1,4 +1,4 @@
-"""Traces, made by forcing the model through what was written. They show the model's own probabilities."""
+"""Traces of what was written. They show the model's own probabilities, without the search's features."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.models.protocol import Followed
 from summlab.search.beam import Candidate, Hypothesis
 from summlab.summarizer.reading import Reading, merged
 from summlab.text import PAD, START, STOP, Tokens, readable
@@ -46,11 +47,14 @@ class Written(NamedTuple):
         return cls(ids, words, forced)
 
 
-def traces_of(reading: Reading, written: Sequence[Written], system: str) -> list[Trace]:
+def traces_of(
+    reading: Reading, written: Sequence[Written], system: str, steps: Followed | None = None
+) -> list[Trace]:
+    """Without the `steps` that wrote them, the model is forced through the outputs."""
     model, batch = reading.model, reading.batch
     target = pad_sequence([torch.tensor(one.ids) for one in written], True, PAD).to(model.device)
     outputs = replace(batch, target=target, target_mask=target != PAD)
-    log_probs, attention, p_gen = model.follow(outputs, reading.memory, reading.state)
+    log_probs, attention, p_gen = steps or model.follow(outputs, reading.memory, reading.state)
     scores = _means(log_probs, outputs.target_mask)
     reference_scores: Sequence[float | None] = [None] * len(written)
     if any(reading.references):

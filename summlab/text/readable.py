@@ -1,6 +1,6 @@
 """A model's lower-cased tokens as text to read, with the article's own case and spacing."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from summlab.text.sentences import ENDS, QUOTES, Span, sentence_starts
@@ -77,18 +77,22 @@ def _written(source: Tokens, position: int) -> str:
 
 def _written_forms(source: Tokens, wanted: set[str]) -> dict[str, str]:
     """Each word's usual form in the article. A capital that only opens a sentence says little."""
-    openers = set(source.sentence_starts)
+    openers, last = set(source.sentence_starts), len(source.words) - 1
     openers |= {position + 1 for position in openers if source.words[position] in QUOTES}
-    votes: dict[str, Counter[str]] = {}
+    votes: dict[str, dict[str, int]] = defaultdict(dict)
     for position, word in enumerate(source.words):
         if word in wanted:
             form, opens = _written(source, position), position in openers
-            following = _written(source, min(position + 1, len(source.words) - 1))
-            if opens and form.istitle() and len(form) <= 4 and not following.istitle():
+            if (
+                opens
+                and form.istitle()
+                and len(form) <= 4
+                and not _written(source, min(position + 1, last)).istitle()
+            ):
                 form = word  # "The" and "When", but not "Smith" or "Ann Lee"
-            votes.setdefault(word, Counter())[form] += 1 if opens else 100
+            votes[word][form] = votes[word].get(form, 0) + (1 if opens else 100)
     return {"i": "i" if source.text.islower() else "I"} | {
-        word: count.most_common(1)[0][0] for word, count in votes.items() if word != "i"
+        word: max(count, key=count.__getitem__) for word, count in votes.items() if word != "i"
     }
 
 

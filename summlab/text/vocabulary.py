@@ -1,6 +1,7 @@
 """Words as numbers."""
 
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 
 UNK, PAD, START, STOP = range(4)
 SPECIALS = ("[unk]", "[pad]", "[start]", "[stop]")
@@ -26,4 +27,4 @@ class Vocabulary:
         return word in self.ids
 
     def encode(self, words: Iterable[str]) -> list[int]:
-        return [self.ids.get(word, UNK) for word in words]
+        return list(map(self.ids.get, words, repeat(UNK)))

@@ -6,16 +6,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from summlab.errors import SummlabError
 from summlab.hardware import has_bfloat16
-from summlab.models.batch import Example
+from summlab.models.batch import Batch, Example
 from summlab.models.protocol import Trainable
 from summlab.training import checkpoint
 from summlab.training.batches import Batches
+from summlab.training.graphs import Graphs, can_replay
 from summlab.training.run import BEFORE_COVERAGE, CHECKPOINT, WEIGHTS, Run, read_tensors, write_tensors
 from summlab.training.settings import Stage, Training
 from summlab.training.team import Team
@@ -43,7 +45,10 @@ class Trainer:
         self.place = checkpoint.Place()
         if (self.folder / CHECKPOINT).exists():
             self.place = checkpoint.restore(self.folder, model, self.optimizer)
-        self.shared = team.share(model)
+        self._autocast = partial(torch.autocast, team.device.type, torch.bfloat16, enabled=self.bfloat16)
+        self.graphs = Graphs(model, self._autocast) if can_replay(model) else None
+        self.shared = model if self.graphs else team.share(model)
+        self._ahead: dict[tuple[int, ...], Batch] = {}
         self._recent: list[dict[str, float]] = []
         self._non_finite = 0
 
@@ -88,16 +93,21 @@ class Trainer:
     def _step(self, stage: Stage) -> None:
         team, place = self.team, self.place
         torch.manual_seed(hash((self.training.seed, place.step, team.rank)))
-        chosen = self.batches.at(place.step)[team.rank :: team.size]
-        examples = [
-            self.batches.data[index].cut(stage.source_length, stage.target_length) for index in chosen
-        ]
+        lengths = stage.source_length, stage.target_length
         self.model.train()
-        with self._autocast():
-            losses = self.shared(self.model.batch(examples), stage.coverage_weight)
-        self.optimizer.zero_grad()
-        losses["loss"].backward()
+        if self.graphs:
+            losses = self.graphs(self._host_batch(place.step, *lengths), stage.coverage_weight)
+            team.average([weights.grad for weights in self.model.parameters() if weights.grad is not None])
+        else:
+            with self._autocast():
+                losses = self.shared(
+                    self.model.batch(self._examples(place.step, *lengths)), stage.coverage_weight
+                )
+            self.optimizer.zero_grad()
+            losses["loss"].backward()
         norm = torch.nn.utils.clip_grad_norm_(self.model.parameters(), self.training.clip or math.inf)
+        if self.graphs:
+            self._host_batch(place.step + 1, *lengths)  # while the device is still at work on this one
         values = _floats(losses | {"gradient_norm": norm})
         values = dict(zip(values, team.mean(*values.values()), strict=True))
         place.step += 1
@@ -111,6 +121,19 @@ class Trainer:
         self.optimizer.step()
         schedule = {"source_length": stage.source_length, "coverage_weight": stage.coverage_weight}
         self._recent.append(values | schedule | {"learning_rate": rate})
+
+    def _examples(self, step: int, *lengths: int) -> list[Example]:
+        chosen = self.batches.at(step)[self.team.rank :: self.team.size]
+        return [self.batches.data[index].cut(*lengths) for index in chosen]
+
+    def _host_batch(self, *which: int) -> Batch:
+        """For a step and its lengths. The last one made is kept."""
+        if which not in self._ahead:
+            model = self.model
+            self._ahead = {
+                which: Batch.of(self._examples(*which), model.vocabulary, model.generates, model.copies)
+            }
+        return self._ahead[which]
 
     def _log(self) -> None:
         place, recent = self.place, self._recent
@@ -188,9 +211,6 @@ class Trainer:
             f"The loss is not finite at step {self.place.step:,}. What {self.folder} held is untouched; "
             "train again with a lower learning_rate."
         )
-
-    def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.team.device.type, torch.bfloat16, enabled=self.bfloat16)
 
 
 def uses_bfloat16(training: Training, device: torch.device) -> bool:

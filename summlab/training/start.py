@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 import summlab
 from summlab.corpora import Corpus, load_corpus
 from summlab.errors import SummlabError
-from summlab.hardware import Device, keep_freed_memory
-from summlab.models.fused import native
+from summlab.hardware import Device, keep_freed_memory, plain
+from summlab.models.fused import gpu, native
 from summlab.models.pointer import PointerGenerator
 from summlab.models.protocol import Model, Trainable
 from summlab.storage import StrPath
@@ -217,13 +217,19 @@ def _describe(network: Trainable, data: Tokenised) -> str:
 
 
 def _fastest_path(trainer: Trainer) -> str:
-    """Build the attention kernel if the run is long enough to repay that, and say what will run."""
+    """Build the kernels if the run is long enough to repay that, and say what will run."""
     device, training = trainer.team.device, trainer.training
     path = f"On {device} in {'bfloat16' if trainer.bfloat16 else 'float32'}"
     if not isinstance(trainer.model, PointerGenerator):
         return path + "."
     long = (training.steps or math.inf) >= 100 and (training.minutes or math.inf) >= 0.5
-    if device.type == "cpu" and native.library(build=long):
-        return path + ", with the C++ attention kernel."
-    cause = " (no C++ compiler worked)" if device.type == "cpu" and long else ""
-    return f"{path}, with attention in {'torch.compile' if training.compile else 'torch'}{cause}."
+    how, cause = "torch.compile" if training.compile else "torch", ""
+    if plain():
+        cause = " (SUMMLAB_PLAIN is set)"
+    elif device.type == "cpu":
+        if native.library(build=long):
+            return path + ", with the C++ attention kernel."
+        cause = " (no C++ compiler worked)" if long else ""
+    elif device.type == "cuda" and long and not training.compile and gpu.build(device):
+        how = "Triton"
+    return f"{path}, with attention in {how}{cause}{', replayed as CUDA graphs' if trainer.graphs else ''}."

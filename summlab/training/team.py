@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from summlab.errors import SummlabError
 from summlab.hardware import Device, choose_device
@@ -33,6 +33,15 @@ class Team:
     def share(self, model: nn.Module) -> nn.Module:
         """The model, such that its gradients are averaged over the team."""
         return self._accelerator.prepare_model(model) if self.size > 1 else model
+
+    def average(self, gradients: list[Tensor]) -> None:
+        """In place, for a model that is not shared."""
+        if self.size > 1:
+            means = self._accelerator.reduce(nn.utils.parameters_to_vector(gradients), "mean")
+            for gradient, mean in zip(
+                gradients, means.split([each.numel() for each in gradients]), strict=True
+            ):
+                gradient.copy_(mean.view_as(gradient))
 
     def mean(self, *values: float) -> list[float]:
         if self.size == 1:

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from summlab.embeddings.embedder import fingerprint
 from summlab.embeddings.sentences.encoder import SentenceEncoder
 from summlab.errors import SummlabError
+from summlab.hardware import outside_cuda_autocast
 from summlab.storage import read_record
 from summlab.text import Vocabulary, tokenize
 
@@ -31,7 +32,9 @@ class LastState(nn.Module):
         last = [len(ids) - 1 for ids in sentences]
         halves = []
         for gru, stride in zip(self.grus, (1, -1), strict=False):
-            states, _ = gru(look_up(pad_sequence([torch.tensor(ids[::stride]) for ids in sentences])))
+            words = look_up(pad_sequence([torch.tensor(ids[::stride]) for ids in sentences]))
+            with outside_cuda_autocast(words):
+                states, _ = gru(words.float())
             halves.append(states[last, torch.arange(len(last))])
         return torch.cat(halves, 1)
 

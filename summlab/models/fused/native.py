@@ -1,4 +1,4 @@
-"""Build and load the C++ attention kernel. It uses no torch headers, so it compiles in about a second."""
+"""Build and load the C++ kernels. They use no torch headers, so they compile in a second or two."""
 
 import ctypes
 import hashlib
@@ -14,10 +14,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from summlab.hardware import plain
 from summlab.storage import atomic, cache_dir
 
 log = logging.getLogger(__name__)
-_SOURCE = Path(__file__).with_name("attention.cpp")
+_SOURCES = sorted(Path(__file__).parent.glob("*.cpp"))
+_HEADER = Path(__file__).with_name("lanes.h")
 # Not -ffinite-math-only: it lets the kernel turn a NaN into a number, and so hide a broken weight.
 _FLAGS = ["-O3", "-std=c++17", "-march=native", "-fno-math-errno", "-fno-trapping-math", "-shared", "-fPIC"]
 if platform.machine() == "x86_64":
@@ -26,7 +28,9 @@ _kernels: dict[str, ctypes.CDLL | None] = {}  # by compiler; None once it is kno
 
 
 def library(build: bool = False) -> ctypes.CDLL | None:
-    """The kernel, if this machine has it. Only a long job should ask to `build` it."""
+    """The kernels, if this machine has them. Only a long job should ask to `build` them."""
+    if plain():
+        return None
     name = os.environ.get("CXX", "c++")
     if name not in _kernels:
         try:
@@ -37,7 +41,7 @@ def library(build: bool = False) -> ctypes.CDLL | None:
                 _compile(compiler)
             _kernels[name] = ctypes.CDLL(str(_path(compiler))) if compiler else None
         except (subprocess.CalledProcessError, OSError) as error:
-            log.warning("The attention kernel did not build or load; attention runs in torch (%s).", error)
+            log.warning("The C++ kernels did not build or load; attention runs in torch (%s).", error)
             _kernels[name] = None
     return _kernels[name]
 
@@ -46,15 +50,21 @@ def library(build: bool = False) -> ctypes.CDLL | None:
 def _path(compiler: str) -> Path:
     # -march=native ties the file to a processor, and a cache folder may be shared between machines.
     machine = platform.node(), platform.machine(), torch.backends.cpu.get_cpu_capability()
-    key = hashlib.sha256(_SOURCE.read_bytes() + repr((compiler, _FLAGS, machine)).encode()).hexdigest()
-    return cache_dir("kernels") / f"attention-{key[:16]}.so"
+    code = b"".join(path.read_bytes() for path in (*_SOURCES, _HEADER))
+    key = hashlib.sha256(code + repr((compiler, _FLAGS, machine)).encode()).hexdigest()
+    return cache_dir("kernels") / f"kernels-{key[:16]}.so"
 
 
 def _compile(compiler: str) -> None:
     # Elsewhere than Linux a second OpenMP runtime beside torch's aborts the process, so one thread it is.
     openmp = "-fopenmp" if platform.system() == "Linux" else "-fopenmp-simd"
     with atomic(_path(compiler)) as scratch:
-        subprocess.run([compiler, *_FLAGS, openmp, _SOURCE, "-o", scratch], check=True, capture_output=True)
+        subprocess.run([compiler, *_FLAGS, openmp, *_SOURCES, "-o", scratch], check=True, capture_output=True)
+
+
+def library_for(tensor: Tensor) -> ctypes.CDLL | None:
+    """The kernels, if they are built and can read this tensor."""
+    return library() if tensor.device.type == "cpu" and tensor.dtype == torch.float32 else None
 
 
 def call(function: Callable[..., object], sizes: tuple[int, ...], *arrays: Tensor) -> None:

@@ -1,9 +1,11 @@
-"""The log-probability of given words under a softmax layer, without the log-probability of all the others."""
+"""The log-probability of given words under a softmax layer, without that of all the others."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from summlab.models.fused import native
 
 _BLOCK = 2**21  # logits worked on at a time on a CPU, so that each pass finds them in the cache
 
@@ -13,39 +15,68 @@ def word_log_probs(hidden: Tensor, weight: Tensor, bias: Tensor, words: Tensor) 
     device = hidden.device.type
     dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else hidden.dtype
     with torch.autocast(device, enabled=False):
-        chosen = (hidden.to(weight.dtype) * weight.index_select(0, words)).sum(1) + bias.index_select(
-            0, words
-        )
-        return chosen - _LogNormaliser.apply(hidden.to(dtype), weight.to(dtype), bias.to(dtype))
+        return _WordLogProbs.apply(hidden.to(weight.dtype), weight, bias, words, dtype)
 
 
-class _LogNormaliser(torch.autograd.Function):
-    """Keeps only the exponentials (rows, vocabulary), and scales only the small matrices by a gradient."""
+class _WordLogProbs(torch.autograd.Function):
+    """Keeps only the exponentials (rows, vocabulary), and scales only the small matrices by a gradient.
+
+    The products with the whole vocabulary are in `dtype`, and the given words' own logits in the weights'.
+    """
 
     @staticmethod
-    def forward(ctx: Any, hidden: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, hidden: Tensor, weight: Tensor, bias: Tensor, words: Tensor, dtype: torch.dtype
+    ) -> Tensor:
         ctx.size = max(256, _BLOCK // max(1, len(hidden))) if hidden.device.type == "cpu" else len(weight)
-        blocks, peaks, sums = [], [], []
-        for weights, biases in zip(weight.split(ctx.size), bias.split(ctx.size), strict=True):
-            logits = torch.addmm(biases, hidden, weights.T)
-            peaks.append(logits.amax(1, keepdim=True))
-            sums.append(logits.sub_(peaks[-1]).exp_().sum(1, keepdim=True, dtype=torch.float32))
+        rounded, blocks, peaks, sums = (hidden.to(dtype), weight.to(dtype)), [], [], []
+        for weights, biases in zip(rounded[1].split(ctx.size), bias.split(ctx.size), strict=True):
+            block, peak, total = _exponentials(rounded[0], weights, biases)
+            peaks.append(peak)
+            sums.append(total)
             if any(ctx.needs_input_grad):
-                blocks.append(logits)
+                blocks.append(block)
         peak = torch.cat(peaks, 1).float()
         normaliser = (peak + torch.cat(sums, 1).log()).logsumexp(1)
-        ctx.save_for_backward(hidden, weight, (peak - normaliser[:, None]).exp(), *blocks)
-        return normaliser
+        chosen = weight.index_select(0, words)
+        ctx.save_for_backward(hidden, rounded[1], words, chosen, (peak - normaliser[:, None]).exp(), *blocks)
+        return (hidden * chosen).sum(1) + bias.index_select(0, words) - normaliser
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        hidden, weight, shares, *blocks = ctx.saved_tensors
-        scales = (shares * gradients[0][:, None]).to(hidden.dtype).T.contiguous()
-        d_hidden = torch.zeros_like(hidden, dtype=torch.float32)
-        d_weight, d_bias = torch.empty_like(weight), weight.new_empty(len(weight))
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        hidden, weight, words, chosen, shares, *blocks = ctx.saved_tensors
+        gradient, dtype = gradients[0][:, None], weight.dtype
+        d_hidden, d_weight, d_bias = (
+            gradient * chosen,
+            hidden.new_empty(weight.shape),
+            hidden.new_empty(len(weight)),
+        )
         parts = weight.split(ctx.size), d_weight.split(ctx.size), d_bias.split(ctx.size)
-        for block, scale, weights, d_weights, d_biases in zip(blocks, scales, *parts, strict=True):
-            d_hidden.addcmul_(block @ weights, scale[:, None])
-            torch.mm(block.T, hidden * scale[:, None], out=d_weights)
-            torch.mm(scale[None], block, out=d_biases[None])
-        return d_hidden, d_weight, d_bias
+        for block, scale, weights, d_weights, d_biases in zip(
+            blocks, (shares * -gradient).split(1, 1), *parts, strict=True
+        ):
+            d_hidden.addcmul_(block @ weights, scale)
+            _product(block.T, (hidden * scale).to(dtype), d_weights)
+            _product(scale.to(dtype).T.contiguous(), block, d_biases[None])
+        d_weight.index_add_(0, words, gradient * hidden)
+        return d_hidden, d_weight, d_bias.index_add_(0, words, gradients[0]), None, None
+
+
+def _exponentials(hidden: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """exp(logits - peak), with each row's peak and sum."""
+    kernel = native.library_for(bias) if hidden.dtype in (torch.float32, torch.bfloat16) else None
+    if kernel is None:
+        logits = torch.addmm(bias.to(hidden.dtype), hidden, weight.T)
+        peak = logits.amax(1, keepdim=True)
+        return logits, peak, logits.sub_(peak).exp_().sum(1, keepdim=True, dtype=torch.float32)
+    products, (peak, total) = hidden @ weight.T, bias.new_empty(2, len(hidden), 1)
+    sizes = products.dtype == torch.bfloat16, *products.shape
+    native.call(kernel.exponentiate, sizes, bias.contiguous(), products, peak, total)
+    return products, peak, total
+
+
+def _product(left: Tensor, right: Tensor, out: Tensor) -> None:
+    if out.dtype == left.dtype:
+        torch.mm(left, right, out=out)
+    else:
+        out.copy_(left @ right)
