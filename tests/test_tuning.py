@@ -11,8 +11,8 @@ import summlab
 from summlab import SummlabError
 from summlab.evaluation.tuning import ABS_PLUS, Pool, _n_best, best_weights, feature_totals, tune
 from summlab.models.feedforward import FeedForward, FeedForwardSettings
-from summlab.search.beam import Hypothesis
 from summlab.search.decoding import Decoding
+from summlab.search.found import Hypothesis
 from summlab.summarizer import Summarizer
 from summlab.summarizer.reading import read
 from summlab.text import Vocabulary, tokenize

@@ -20,8 +20,8 @@ from summlab.errors import SummlabError, unknown
 from summlab.evaluation.run import _pairs
 from summlab.scoring import COLUMNS, METRICS, score
 from summlab.search import features as search_features
-from summlab.search.beam import Hypothesis
 from summlab.search.decoding import Decoding
+from summlab.search.found import Hypothesis
 from summlab.storage import StrPath
 from summlab.summarizer import Summarizer, load
 from summlab.summarizer.reading import Reading, read

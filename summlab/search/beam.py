@@ -7,15 +7,14 @@ rule never looks at `n_best`, so asking for more summaries cannot change the bes
 is divided by counts the start and stop tokens.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from summlab.search.decoding import Decoding
+from summlab.search.found import Finds, Found
 from summlab.search.history import History
 from summlab.text import PAD, START, STOP, UNK
 
@@ -27,28 +26,6 @@ StepFunction = Callable[[Memory, State, Tensor], tuple]
 _IMPOSSIBLE = -1e20  # models mark what they cannot write with a finite score below this, or with -inf
 _BLOCK = 64
 _STEPS_UNSEEN = 8  # off the CPU, the host waits for the device only once in so many steps
-
-
-class Hypothesis(NamedTuple):
-    tokens: list[int]  # without the stop token
-    log_prob: float  # the sum of the step function's scores, the stop token's included
-    score: float  # after the length and coverage penalties
-    stopped: bool
-
-
-class Candidate(NamedTuple):
-    path: tuple[int, ...]  # its tokens, a final STOP included
-    log_prob: float
-    survived: bool  # it stayed in the beam, or finished
-
-
-@dataclass
-class Found:
-    """One article's `n_best` hypotheses, best first, and every candidate if a record was asked for."""
-
-    hypotheses: list[Hypothesis] = field(default_factory=list)
-    candidates: list[Candidate] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)  # each hypothesis's, for `History.paths`
 
 
 @torch.no_grad()
@@ -69,14 +46,13 @@ def beam_search(
     After its `max_lengths` tokens, an article's hypotheses can only stop.
     """
     device, beam = min_lengths.device, decoding.beam
-    found = [Found() for _ in min_lengths]
-    articles = torch.arange(len(found), device=device)  # those still being searched
+    finds = Finds(len(min_lengths))
+    articles = torch.arange(len(min_lengths), device=device)  # those still being searched
     finished = torch.zeros_like(articles)
-    tokens = torch.full((len(found), 1, 1), START, device=device)
-    totals = torch.zeros(len(found), 1, device=device)
+    tokens = torch.full((len(articles), 1, 1), START, device=device)
+    totals = torch.zeros(len(articles), 1, device=device)
     coverage, penalty, ranked = totals[..., None], totals, totals
     places, given = torch.zeros_like(tokens[..., 0]), memory
-    unseen: list[Callable[[], None]] = []  # what is still to be read from the device
     for length in range(1, decoding.max_length + 1):
         scores, state, attention, *others = step(memory, state, tokens[..., -1])
         if prefixes is not None and length <= prefixes.shape[1]:
@@ -109,20 +85,16 @@ def beam_search(
         finished = finished + ends.sum(1)
         done = (finished >= beam) | ~lives.any(1) | (length == decoding.max_length)
 
-        stuck = ~possible[:, :1] & (before[1] > _IMPOSSIBLE)
-        unseen.append(
-            partial(_keep, found, ends | lives & done[:, None], articles, tokens, totals, ranked, places)
-        )
-        unseen.append(partial(_keep, found, stuck, articles, *before))
+        finds.keep(ends | lives & done[:, None], articles, tokens, totals, ranked, places)
+        finds.keep(~possible[:, :1] & (before[1] > _IMPOSSIBLE), articles, *before)  # at a dead end
         if record:
-            unseen.append(partial(_record, found, possible, articles, tokens, totals, ends | lives))
+            finds.record(possible, articles, tokens, totals, ends | lives)
         lives &= ~done[:, None]
 
         going = rows
         if length % _patience(device) == 0 or length == decoding.max_length:
-            for read in unseen:
-                read()
-            unseen, going = [], _closed_up(done)
+            finds.fetch()
+            going = _closed_up(done)
             if not len(going):
                 break
         kept = lives.to(torch.uint8).argsort(dim=1, descending=True, stable=True)[going[:, 0], :beam]
@@ -135,14 +107,7 @@ def beam_search(
             going = going[:, 0]
             memory = _narrowed(memory, going, in_place=memory is not given)
             articles, finished = articles[going], finished[going]
-    for result in found:
-        ranks = [(hypothesis.stopped, hypothesis.score) for hypothesis in result.hypotheses]
-        best = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=True)[: decoding.n_best]
-        result.hypotheses, result.places = (
-            [result.hypotheses[at] for at in best],
-            [result.places[at] for at in best],
-        )
-    return found
+    return finds.best(decoding.n_best)
 
 
 def _patience(device: torch.device) -> int:
@@ -163,7 +128,8 @@ def _narrowed(memory: Memory, going: Tensor, in_place: bool) -> Memory:
     def narrow(value: Tensor) -> Tensor:
         if not in_place:
             return value.index_select(0, going)
-        return value.index_copy_(0, moved, value.index_select(0, going[moved]))[: len(going)]
+        value[moved] = value[going[moved]]
+        return value[: len(going)]
 
     return {name: narrow(value) if isinstance(value, Tensor) else value for name, value in memory.items()}
 
@@ -172,18 +138,6 @@ def _select(value: Tensor, rows: Tensor, parents: Tensor) -> Tensor:
     """`value[rows, parents]`, sooner."""
     chosen = (rows * value.shape[1] + parents).flatten()
     return value.flatten(0, 1).index_select(0, chosen).unflatten(0, parents.shape)
-
-
-def _keep(found: list[Found], chosen: Tensor, articles: Tensor, *tables: Tensor) -> None:
-    for article, path, total, score, place in _rows(chosen, articles, *tables):
-        stopped = path[-1] == STOP
-        found[article].hypotheses.append(Hypothesis(path[1 : len(path) - stopped], total, score, stopped))
-        found[article].places.append(place)
-
-
-def _record(found: list[Found], chosen: Tensor, articles: Tensor, *tables: Tensor) -> None:
-    for article, path, total, survived in _rows(chosen, articles, *tables):
-        found[article].candidates.append(Candidate(tuple(path[1:]), total, survived))
 
 
 def _force(scores: Tensor, words: Tensor) -> None:
@@ -242,11 +196,3 @@ def _has_better_twin(endings: Tensor, lives: Tensor) -> Tensor:
     rank = torch.arange(count, device=endings.device).expand(batch, -1).masked_fill(~lives, count).flatten()
     best = torch.full_like(rank, count).scatter_reduce(0, kinds, rank, "amin")
     return (best[kinds] < rank).view(batch, count)
-
-
-def _rows(chosen: Tensor, articles: Tensor, *tables: Tensor) -> Iterable[tuple]:
-    """The chosen (batch, candidates) entries of each table as Python values, after their article's number."""
-    where = chosen.nonzero(as_tuple=True)
-    if not len(where[0]):
-        return ()
-    return zip(articles[where[0]].tolist(), *(table[where].tolist() for table in tables), strict=True)

@@ -16,8 +16,9 @@ from summlab.models.fused import gpu, native
 from summlab.models.pointer import PointerGenerator
 from summlab.models.protocol import Followed, Model
 from summlab.search import features
-from summlab.search.beam import Found, beam_search
+from summlab.search.beam import beam_search
 from summlab.search.decoding import Decoding
+from summlab.search.found import Found
 from summlab.search.history import History
 from summlab.settings import changed
 from summlab.summarizer.reading import Reading, read
@@ -29,9 +30,9 @@ from summlab.trace import Trace
 
 log = logging.getLogger(__name__)
 _CHUNK = 1024  # articles that are sorted by length together
-_HYPOTHESES = 256  # in a batch, over sources of up to 400 tokens
+_HYPOTHESES = 512  # in a batch, over sources of up to 400 tokens
 _SCORES = 8_000_000  # in a step; a larger block would be fetched from the system each time
-_HISTORY = 2**26  # attention weights that a search may keep; past that, its outputs are forced afresh
+_HISTORY = 2**27  # attention weights that a search may keep; past that, its outputs are forced afresh
 _LONG_JOB, _LONG_GPU_JOB = 100, 2000  # articles that repay building the kernels
 
 
@@ -76,16 +77,16 @@ class Summarizer(System):
         **decoding: Any,
     ) -> Iterator[Trace]:
         settings, pairs = self._settings(decoding), paired(articles, references)
-        if len(pairs) >= _LONG_JOB and self.model.device.type == "cpu":
+        self._build_kernels(len(pairs))
+        return self._traces(pairs, settings, progress)
+
+    def _build_kernels(self, articles: int) -> None:
+        device = self.model.device
+        if device.type == "cpu" and articles >= _LONG_JOB:
             native.library(build=True)
             keep_freed_memory()
-        elif (
-            len(pairs) >= _LONG_GPU_JOB
-            and self.model.device.type == "cuda"
-            and isinstance(self.model, PointerGenerator)
-        ):
-            gpu.build(self.model.device)
-        return self._traces(pairs, settings, progress)
+        elif device.type == "cuda" and articles >= _LONG_GPU_JOB and isinstance(self.model, PointerGenerator):
+            gpu.build(device)
 
     def _traces(
         self, pairs: list[tuple[str, str | None]], settings: Decoding, progress: bool
@@ -95,7 +96,10 @@ class Summarizer(System):
             for start in range(0, len(pairs), _CHUNK):
                 chunk = pairs[start : start + _CHUNK]
                 sources = [tokenize(article, settings.source_length) for article, _ in chunk]
-                order = sorted(range(len(chunk)), key=lambda at: len(sources[at].words))
+                # Most articles are cut to one length, and a batch is forced as far as its longest reference.
+                order = sorted(
+                    range(len(chunk)), key=lambda at: (len(sources[at].words), len(chunk[at][1] or ""))
+                )
                 order = [at for at in order if sources[at].words]
                 done: dict[int, Trace] = {}
                 for first in range(0, len(order), size):

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from summlab.models.protocol import Followed
-from summlab.search.beam import Candidate, Hypothesis
+from summlab.search.found import Candidate, Hypothesis
 from summlab.summarizer.reading import Reading, merged
 from summlab.text import PAD, START, STOP, Tokens, readable
 from summlab.trace import BeamNode, Trace

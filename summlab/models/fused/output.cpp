@@ -31,7 +31,7 @@ constexpr bool kCanPair = true;
 INLINE inline void add_paired(Floats& sums, Floats a, Floats b) { asm(PAIRED_PRODUCT : "+v"(sums) : "v"(a), "v"(b)); }
 #else
 constexpr bool kCanPair = false;
-void add_paired(Floats& sums, Floats a, Floats b);  // never called
+inline void add_paired(Floats&, Floats, Floats) { __builtin_trap(); }
 #endif
 
 // Writes a vector's cells, and after them what one unit of them is worth.
@@ -65,7 +65,8 @@ struct Tile {
 template <bool Paired, int Rows>
 void multiply(const Tile at) {
     Floats sums[Rows][kVectors] = {};
-    const auto cell = [&](int row, int64_t j) INLINE { return (Floats)(Bits{} + at.hidden[row * (at.cells + 1) + j]); };
+    const int64_t size = at.cells + 1;
+    const auto cell = [&](int row, int64_t j) INLINE { return (Floats)(Bits{} + at.hidden[row * size + j]); };
     const auto weights = [&](int64_t j, int part) INLINE { return load(at.panel + j * kPanel + part * kLanes, kLanes); };
     for (int row = 0; row < Rows; ++row)
         for (int word = 0; word < kPanel; word += kLine) __builtin_prefetch(at.logits + row * at.stride + word, 1);
@@ -85,7 +86,8 @@ void multiply(const Tile at) {
 #pragma GCC unroll 4
         for (int part = 0; part < kVectors; ++part) {
             Floats x = sums[row][part];
-            if (Paired) x = __builtin_convertvector((Integers)x, Floats) * cell(row, at.cells) * weights(at.cells, part);
+            if (Paired)
+                x = __builtin_convertvector((Integers)x, Floats) * cell(row, at.cells) * weights(at.cells, part);
             store(out + part * kLanes, kLanes, x + weights(at.cells + 1, part));
         }
         if (at.words < kPanel) std::copy_n(narrow, at.words, logits);
@@ -130,7 +132,8 @@ extern "C" void log_probs(int64_t threads, int64_t paired, int64_t rows, int64_t
 #pragma omp parallel num_threads(threads)
     {
 #pragma omp for
-        for (int64_t row = 0; row < rows; ++row) encode(paired, depth, hidden + row * depth, &encoded[row * (cells + 1)]);
+        for (int64_t row = 0; row < rows; ++row)
+            encode(paired, depth, hidden + row * depth, &encoded[row * (cells + 1)]);
 #pragma omp for schedule(guided, 4)
         for (int64_t first = 0; first < words; first += kPanel) {
             const float *panel = panels + first * (cells + 2), *upcoming = panel + size;
