@@ -109,6 +109,8 @@ def test_articles_of_one_sentence_cost_nothing():
 def test_topic_vectors_join_words_that_share_articles_and_shrink_common_ones():
     torch.manual_seed(0)
     texts = ["the goal match", "the jury judge", "the rain snow", "the vote poll"] * 5
+    # If every article had "the" it would weigh nothing, and chance would rank four equal topics.
+    texts += ["markets fell"] * 2
     vocabulary = Vocabulary(" ".join(texts).split())
     vectors = topic_vectors([example(text) for text in texts], vocabulary, 32)
     the, rain, snow, vote = vectors[vocabulary.encode(["the", "rain", "snow", "vote"])]
