@@ -38,7 +38,7 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.hf: .venv/.run
-	$(INSTALL) -e '.[hf]'
+	$(INSTALL) -e '.[hf,openai]'
 	@touch $@
 
 # allennlp is only a reference for the ELMo tests, and its own requirements would bring an old torch.

@@ -14,6 +14,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.3
   - jupyterlab>=4.2
+  - markdown-it-py>=3
   - matplotlib-base>=3.8.4
   - nbconvert-core>=7.16.6
   - networkx>=3.2

@@ -9,7 +9,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 
 BENCHMARKS = (
     "train",

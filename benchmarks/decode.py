@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.paper import SOURCE, TARGET, Workload, build_kernel
 from benchmarks.timing import Work, figures, take_turns
-from summlab.hardware import choose_device
+from summlab.base.hardware import choose_device
 from summlab.kernels.cpu import keep_freed_memory
 from summlab.search.decoding import Decoding
 from summlab.summarizer import Summarizer

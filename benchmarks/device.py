@@ -14,7 +14,7 @@ from unittest.mock import patch
 import torch
 
 import summlab
-from summlab.hardware import choose_device
+from summlab.base.hardware import choose_device
 from summlab.models import PointerGenerator
 from summlab.models.batch import Example
 from summlab.summarizer import Summarizer

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from benchmarks import allennlp_elmo, timing
+from summlab.base.hardware import has_bfloat16
 from summlab.embeddings import BiLM, BiLMOptions, load_embedder
-from summlab.hardware import has_bfloat16
 from summlab.text import tokenize
 
 ARCHITECTURE = BiLMOptions()

@@ -9,7 +9,7 @@ import numpy as np
 import summlab
 from benchmarks.paper import build_kernel
 from benchmarks.timing import Work, corpus, figures, take_turns
-from summlab.hardware import choose_device
+from summlab.base.hardware import choose_device
 
 MOST_ERROR = 1e-3
 

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks.reference import Reference
 from benchmarks.timing import corpus
-from summlab.hardware import choose_device
+from summlab.base.hardware import choose_device
 from summlab.kernels import gpu, native
 from summlab.models.pointer import PointerGenerator
 from summlab.text import Vocabulary, summary_words, tokenize

@@ -11,7 +11,7 @@ import torch
 
 import summlab
 from benchmarks import timing
-from summlab.models.pretrained import Checkpoint
+from summlab.models.pretrained import HubCheckpoint
 
 MODEL = "facebook/bart-large-cnn"
 BATCHES = (1, 4)  # for `generate`; each larger one takes more memory, and on a CPU more time
@@ -21,7 +21,7 @@ Write = Callable[[list[str], bool], list[str]]  # articles, and whether this is 
 
 def run(quick: bool, data: Path, device: str) -> dict:
     """Seconds an article. The sides run one after another, as together they would not fit a laptop."""
-    Checkpoint(MODEL)  # so that a lack of transformers or of the model is one line
+    HubCheckpoint(MODEL)  # so that a lack of transformers or of the model is one line
     articles = _articles(data, 4 if quick else 8)
     sizes = BATCHES[: 1 if quick else None]
     sides = {f"generate_{size}": partial(_generate, size) for size in sizes}

@@ -10,9 +10,9 @@ import pandas as pd
 import torch
 
 from benchmarks import timing
-from summlab.metrics.evidence import claims
-from summlab.metrics.judges import ANSWERS, QUESTION
-from summlab.metrics.support import KINDS, Judge
+from summlab.scoring.evidence import claims
+from summlab.scoring.judges import ANSWERS, QUESTION
+from summlab.scoring.support import KINDS, Judge
 
 KIND = KINDS["support"]
 MOST_ERROR = 0.03  # in a sentence's score

@@ -11,7 +11,7 @@ import torch
 
 from benchmarks.paper import PAPER, SOURCE, TARGET, Workload, build_kernel
 from benchmarks.timing import Work, figures, take_turns
-from summlab.hardware import choose_device
+from summlab.base.hardware import choose_device
 from summlab.kernels.cpu import keep_freed_memory
 from summlab.models.batch import Example
 from summlab.training.distributed import Processes

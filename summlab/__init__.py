@@ -7,25 +7,25 @@ neither torch nor Jupyter.
 from importlib import import_module
 from typing import Any
 
-from summlab.notebook import show_notes_once
+from summlab.base.notebook import show_notes_once
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
-    "SummlabError": "errors",
+    "SummlabError": "base.errors",
     "Trace": "trace",
     "load_corpus": "corpora",
     "load_embedder": "embeddings",
     "load_sentence_encoder": "embeddings.sentences",
-    "train": "training",
+    "train": "training.train",
     "load_run": "training",
     "load": "summarizer",
     "load_summary": "summarizer",
-    "evaluate": "evaluation",
+    "evaluate": "evaluation.evaluate",
     "load_results": "evaluation",
     "compare": "evaluation",
     "experiment": "evaluation.experiments",
-    "agreement": "evaluation.judging",
+    "agreement": "evaluation.agreement",
     "tune": "evaluation.tuning",
 }
 __all__ = sorted(_HOMES)

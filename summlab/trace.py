@@ -8,8 +8,9 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, check_output, read_record, stamped, write_record
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, check_output
+from summlab.base.records import read_record, stamped, write_record
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 

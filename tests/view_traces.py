@@ -5,7 +5,7 @@ import numpy as np
 from summlab.text import readable, tokenize
 from summlab.text.fragments import Overlap
 from summlab.trace import BeamNode, Trace
-from summlab.views.trials import Subject
+from summlab.views.trials import ExploredSystem
 
 ARTICLE = (
     "A walrus 🦭 named Freya sank two boats in Oslo on Monday.\n\n"
@@ -87,7 +87,7 @@ def by_sentence():
 
 def toy_model(text, reference=None, *, prefix=(), hide=(), p_gen=None, max_length=8, **_):
     """Writes the prefix, then the words that it can see."""
-    from summlab.errors import SummlabError
+    from summlab.base.errors import SummlabError
 
     if not text.strip():
         raise SummlabError("The article is <empty>; paste one.")
@@ -100,7 +100,7 @@ def toy_model(text, reference=None, *, prefix=(), hide=(), p_gen=None, max_lengt
 
 
 TOY_DEFAULTS = {"beam": 4, "min_length": 2, "max_length": 8, "block_ngrams": 0}
-TOY = Subject(
+TOY = ExploredSystem(
     toy_model, None, TOY_DEFAULTS | dict.fromkeys(["prefix", "hide", "p_gen"]) | {"counts": "tokens"}
 )
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.text.spelling import spelled
 from summlab.trace import Trace
 
@@ -65,7 +65,7 @@ def deletion_curves(model: Any, summaries: Iterable[Any], most: int = 4, words: 
             for count in range(1, most + 1)
             for step in steps
         ]
-        whole, *found = model._hider(summary).probabilities([[], *hidings])
+        whole, *found = model._occlusion(summary).probabilities([[], *hidings])
         by_step = np.reshape(found, (len(rankings), most, len(steps), -1))[:, :, range(len(steps)), steps]
         curves = np.pad(by_step.mean(2).T, ((1, 0), (0, 0)), constant_values=whole[steps].mean())
         tables.append(pd.DataFrame(curves, columns=list(rankings)))

@@ -9,10 +9,10 @@ import torch
 from matplotlib.figure import Figure
 from torch import Tensor
 
+from summlab.base.errors import SummlabError
+from summlab.base.plotting import NotebookFigure
 from summlab.embeddings import Embedder
-from summlab.errors import SummlabError
 from summlab.models.elmo import ElmoPointerGenerator
-from summlab.plotting import NotebookFigure
 from summlab.text import tokenize
 from summlab.text.articles import article_tokens
 

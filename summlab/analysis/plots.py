@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from summlab.errors import SummlabError
-from summlab.plotting import COLOURS, NotebookFigure
+from summlab.base.errors import SummlabError
+from summlab.base.plotting import COLOURS, NotebookFigure
 
 _BLUE, _GREY = COLOURS[0], "#777777"
 _TITLES = {

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from summlab.analysis.causes import agreement_by_step
-from summlab.analysis.words import content_words
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.scoring.words import content_words
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 from summlab.text.sentences import ENDS

@@ -9,8 +9,8 @@ import sys
 
 import typer
 
+from summlab.base.errors import SummlabError
 from summlab.cli import agreement, cache, compare, data, evaluate, notebooks, scrape, summarize, train
-from summlab.errors import SummlabError
 
 app = typer.Typer(
     help="Train neural summarizers, score them, and see why they wrote each word.",

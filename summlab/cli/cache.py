@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from summlab.base.errors import SummlabError
 from summlab.cli.options import ArticleColumn, Device, Encoding, SummaryColumn
-from summlab.errors import SummlabError
 
 
 def cache(

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 import summlab
+from summlab.base.errors import SummlabError
 from summlab.cli.options import AsJson
-from summlab.errors import SummlabError
 
 
 def compare(

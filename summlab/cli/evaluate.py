@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import summlab
+from summlab.base.errors import SummlabError
 from summlab.cli.options import (
     ArticleColumn,
     AsJson,
@@ -22,7 +23,6 @@ from summlab.cli.options import (
     metrics,
     summarizer,
 )
-from summlab.errors import SummlabError
 
 
 def evaluate(
@@ -111,8 +111,8 @@ def _articles(path: Path, article: str | None, split: str | None, encoding: str 
 
 def _means(scores: Any) -> dict[str, dict[str, float | None]]:
     """Each metric's means. A judge's object also has the share of summaries that it passes."""
-    from summlab.evaluation.metrics import JUDGES
     from summlab.scoring import MEASURES
+    from summlab.scoring.metrics import JUDGES
 
     means = {metric: row.dropna().to_dict() for metric, row in scores.filter([*MEASURES, "mean"]).iterrows()}
     for judge, passed in JUDGES.items():

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 
 log = logging.getLogger(__name__)
 

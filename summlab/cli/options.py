@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 import summlab
-from summlab import own
-from summlab.errors import SummlabError
+from summlab.base import user_code
+from summlab.base.errors import SummlabError
 
 Assignments = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")
@@ -32,13 +32,15 @@ Encoding = Annotated[str | None, typer.Option(help="If not UTF-8, UTF-16 or Wind
 
 def metrics(names: list[str] | None) -> list[Any]:
     """`--metric` options, with a function in place of each `FILE.py:FUNCTION`."""
-    return [own.defined(name, "function") if ".py:" in name else name for name in dict.fromkeys(names or [])]
+    return [
+        user_code.defined(name, "function") if ".py:" in name else name for name in dict.fromkeys(names or [])
+    ]
 
 
 def summarizer(name: str, model_class: str | None, device: str | None) -> Any:
     """`--model`, which may also be a function. `--class` is for the runs that need one."""
-    if own.parted(name):
-        return summlab.load(own.defined(name, "function"))
+    if user_code.parted(name):
+        return summlab.load(user_code.defined(name, "function"))
     is_run = Path(name, "run.json").expanduser().exists()
     return summlab.load(name, device=device, model=model_class if is_run else None)
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from summlab.errors import SummlabError
-from summlab.storage import check_output
+from summlab.base.errors import SummlabError
+from summlab.base.files import check_output
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.cli.options import Assignments, Device, Encoding, ModelClass, assignments, summarizer
-from summlab.errors import SummlabError
 
 if TYPE_CHECKING:
     from summlab.summarizer import Summary
@@ -148,7 +148,7 @@ def _verdicts(trace: "Trace") -> list[dict[str, Any]]:
 
 
 def _read(path: Path, encoding: str | None) -> tuple[str, str]:
-    from summlab.storage import decode
+    from summlab.base.files import decode
     from summlab.text.articles import check_format, main_text
 
     piped = str(path) == "-"

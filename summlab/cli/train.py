@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import summlab
+from summlab.base.errors import SummlabError
 from summlab.cli.options import (
     ArticleColumn,
     Assignments,
@@ -15,7 +16,6 @@ from summlab.cli.options import (
     SummaryColumn,
     assignments,
 )
-from summlab.errors import SummlabError
 
 _INTERRUPTED = 130
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from summlab import limits, storage
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.folders import cache_dir
 from summlab.corpora.columns import Record
 from summlab.corpora.lines import read_text, size
-from summlab.errors import SummlabError
 
 REPOSITORY = "abisee/cnn_dailymail"
 SHARDS = {"train": 3, "validation": 1, "test": 1}
@@ -21,7 +22,7 @@ def download(split: str) -> tuple[Path, ...]:
     """One split's files, version 3.0.0. Once they are in the cache, the network is not asked again."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cache, paths = storage.cache_dir("hub"), []
+    cache, paths = cache_dir("hub"), []
     for shard in range(SHARDS[split]):
         name = f"3.0.0/{split}-{shard:05}-of-{SHARDS[split]:05}.parquet"
         path = try_to_load_from_cache(REPOSITORY, name, cache_dir=cache, repo_type="dataset")

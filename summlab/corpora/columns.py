@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 
 Record = dict[str, Any]
 

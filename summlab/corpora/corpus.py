@@ -12,12 +12,12 @@ import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
+from summlab.base.errors import SummlabError, unknown
 from summlab.corpora.lines import suffix
 from summlab.corpora.marks import SPLIT_NAMES, SPLITS, WHOLE, Part, marked_parts
 from summlab.corpora.pairs import Row, Tally, clean, in_batches, read_pairs
-from summlab.corpora.sources import Reading, Source
+from summlab.corpora.sources import ReadOptions, Source
 from summlab.corpora.tables import TABLES
-from summlab.errors import SummlabError, unknown
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Corpus:
     `attrs["files"]` names the tables that it was read from, which results made of it will not replace.
     """
 
-    def __init__(self, name: str, sources: Mapping[str, Source], reading: Reading, seed: int = 0) -> None:
+    def __init__(self, name: str, sources: Mapping[str, Source], reading: ReadOptions, seed: int = 0) -> None:
         self.name = name
         self._sources, self._reading, self._seed = dict(sources), reading, seed
         self._frames: dict[str, pd.DataFrame] = {}

@@ -10,12 +10,12 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
+from summlab.base.errors import SummlabError
 from summlab.corpora.columns import ARTICLES, SUMMARIES, choose_columns
 from summlab.corpora.lines import read_lines, read_start, suffix
 from summlab.corpora.marks import SPLIT_NAMES, WHOLE
-from summlab.corpora.sources import Aligned, Documents, Files, Reading, Source
+from summlab.corpora.sources import Aligned, Documents, Files, ReadOptions, Source
 from summlab.corpora.tables import PLAIN, TABLES, evident_format
-from summlab.errors import SummlabError
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +31,12 @@ _ROLES = "|".join(sorted(_ARTICLE_WORDS | _SUMMARY_WORDS | {"text", "doc", "sum"
 _ROLE_IN_NAME = re.compile(rf"^(?:{_ROLES})[._ -]*(?=\d)|(?:[._ -]|(?<=\d))(?:{_ROLES})$", re.IGNORECASE)
 
 
-def folder_sources(folder: Path, reading: Reading) -> dict[str, Source]:
+def folder_sources(folder: Path, reading: ReadOptions) -> dict[str, Source]:
     """A source for each split in a folder, one for the whole if it names no splits, or none."""
     return _search(folder, reading, loosely=False) or _search(folder, reading, loosely=True)
 
 
-def _search(folder: Path, reading: Reading, loosely: bool, depth: int = 2) -> dict[str, Source]:
+def _search(folder: Path, reading: ReadOptions, loosely: bool, depth: int = 2) -> dict[str, Source]:
     """`loosely` also admits parallel folders, and tables whose names do not show that they are."""
     files, folders = _listing(folder)
     if loosely and (parallel := _parallel(folders, reading) or _parallel_splits(folders, reading)):
@@ -71,7 +71,7 @@ def _search(folder: Path, reading: Reading, loosely: bool, depth: int = 2) -> di
     return next(iter(nested.values()), {})
 
 
-def file_source(path: Path, reading: Reading) -> Source:
+def file_source(path: Path, reading: ReadOptions) -> Source:
     """A table, or a text file of articles with the references that lie beside it."""
     if suffix(path) in (*TABLES, ".story", ".arrow"):
         return Files((path,))
@@ -107,7 +107,7 @@ def _split(path: Path) -> str:
     return named[-1] if named and suffix(path) != ".story" else WHOLE
 
 
-def _role(path: Path, reading: Reading) -> str | None:
+def _role(path: Path, reading: ReadOptions) -> str | None:
     """Whether a file holds articles or summaries a line at a time. The last telling word decides."""
     words = _words(path)
     if suffix(path) in (*TABLES, ".story"):
@@ -129,7 +129,7 @@ def _role(path: Path, reading: Reading) -> str | None:
     return None
 
 
-def _source(paths: Sequence[Path], reading: Reading) -> Source | None:
+def _source(paths: Sequence[Path], reading: ReadOptions) -> Source | None:
     """The corpus among the files of one split."""
     if stories := tuple(path for path in paths if suffix(path) == ".story"):
         return Files(stories)
@@ -147,7 +147,7 @@ def _source(paths: Sequence[Path], reading: Reading) -> Source | None:
     return Files(_shards(tables)) if tables else None
 
 
-def _disguised(paths: Sequence[Path], reading: Reading) -> Source | None:
+def _disguised(paths: Sequence[Path], reading: ReadOptions) -> Source | None:
     """Tables under a name such as `train.txt`."""
     tables = [path for path in paths if _is_text(path) and _holds_pairs(path, reading)]
     return Files(_shards(tables)) if tables else None
@@ -158,7 +158,7 @@ def _is_text(path: Path) -> bool:
     return suffix(path) in PLAIN and _OUTPUT_WORDS.isdisjoint(_words(path))
 
 
-def _holds_pairs(path: Path, reading: Reading) -> bool:
+def _holds_pairs(path: Path, reading: ReadOptions) -> bool:
     """Whether a file reads as a table with columns of articles and of summaries."""
     with suppress(SummlabError):
         table, records = next(Files((path,)).tables(reading))
@@ -169,7 +169,7 @@ def _holds_pairs(path: Path, reading: Reading) -> bool:
     return False
 
 
-def _parallel(folders: Sequence[Path], reading: Reading) -> dict[str, Source]:
+def _parallel(folders: Sequence[Path], reading: ReadOptions) -> dict[str, Source]:
     """A folder of articles beside folders of references, in which files of the same name go together."""
     articles = [folder for folder in folders if _role(folder, reading) == "article"]
     articles = articles or [folder for folder in folders if folder.name.lower() in _TEXT_FOLDERS]
@@ -202,7 +202,7 @@ def _parallel(folders: Sequence[Path], reading: Reading) -> dict[str, Source]:
     return aligned | {split: Documents(articles[0].parent, files) for split, files in documents.items()}
 
 
-def _parallel_splits(folders: Sequence[Path], reading: Reading) -> dict[str, Source]:
+def _parallel_splits(folders: Sequence[Path], reading: ReadOptions) -> dict[str, Source]:
     """Parallel folders inside each split's own, as `train/articles` and `train/summaries`."""
     named = [(_split(folder), folder) for folder in folders if _split(folder) != WHOLE]
     if len(dict(named)) < len(named):
@@ -234,7 +234,7 @@ def _series(paths: Sequence[Path]) -> list[tuple[Path, ...]]:
     return [tuple(group) for group in series.values()]
 
 
-def _references(articles: Path, candidates: Sequence[Path], reading: Reading) -> tuple[Path, ...]:
+def _references(articles: Path, candidates: Sequence[Path], reading: ReadOptions) -> tuple[Path, ...]:
     """The references that were named, or else one series, so that titles are not mixed with abstracts."""
     if reading.summaries:
         return tuple(candidates)

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from summlab import limits, storage
-from summlab.errors import SummlabError
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, decode
 
 GUESS_BYTES = 32 * 2**20  # a longer file is streamed, so its encoding is UTF-8 unless another is named
 
@@ -31,7 +32,7 @@ def _opened(path: Path, encoding: str | None, newline: str | None = None) -> Ite
         with path.open("rb") as raw:
             file: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
             if len(head := file.read(GUESS_BYTES + 1)) <= GUESS_BYTES:
-                head = storage.decode(head, str(path), encoding).encode()
+                head = decode(head, str(path), encoding).encode()
                 file, encoding = io.BytesIO(head), None
             newline = newline if b"\n" in head else None
             del head
@@ -104,6 +105,6 @@ def read_text(path: Path, encoding: str | None, limit: int) -> str:
     return "".join(pieces).removeprefix("\ufeff")
 
 
-def read_lines(path: storage.StrPath, *, encoding: str | None = None) -> list[str]:
+def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:
     """A text file with an item on each line. A blank line is an empty item, so that files stay aligned."""
     return [line.strip() for line in stream_lines(Path(path).expanduser(), encoding)]

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from summlab import storage
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled
 from summlab.corpora.corpus import Corpus
 from summlab.corpora.folders import file_source, folder_sources
 from summlab.corpora.marks import SPLITS, WHOLE
-from summlab.corpora.sources import Aligned, Documents, Download, Frame, Reading
-from summlab.errors import SummlabError
+from summlab.corpora.sources import Aligned, Documents, Download, Frame, ReadOptions
 
 
 def load_corpus(
-    source: storage.StrPath | pd.DataFrame | Corpus,
+    source: StrPath | pd.DataFrame | Corpus,
     *,
     article: str | None = None,
     summary: str | Sequence[str] | None = None,
@@ -38,7 +39,9 @@ def load_corpus(
     """
     if isinstance(source, Corpus):
         return source
-    reading = Reading(id, article, (summary,) if isinstance(summary, str) else tuple(summary or ()), encoding)
+    reading = ReadOptions(
+        id, article, (summary,) if isinstance(summary, str) else tuple(summary or ()), encoding
+    )
     if isinstance(source, pd.DataFrame):
         return Corpus("DataFrame", {WHOLE: _frame(source)}, reading, seed)
     if not isinstance(source, str | os.PathLike) or not source:
@@ -70,7 +73,7 @@ def _frame(frame: pd.DataFrame) -> Frame:
 
 
 def _sample(name: str, written: str) -> Path:
-    folders = storage.bundled("data").glob("sample-*")
+    folders = bundled("data").glob("sample-*")
     samples = {folder.name: folder for folder in sorted(folders) if any(folder.glob("train.*"))}
     if name not in samples:
         names = ["cnn_dailymail", *samples]

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from summlab.base.errors import SummlabError
 from summlab.corpora.columns import Record, as_text, find_column, plain
-from summlab.corpora.sources import Reading, Source
-from summlab.errors import SummlabError
+from summlab.corpora.sources import ReadOptions, Source
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,9 @@ class Part:
         return self.column is None or _mark(record, self.column) in self.marks
 
 
-def marked_parts(label: str, sources: Mapping[str, Source], named: str, reading: Reading) -> dict[str, Part]:
+def marked_parts(
+    label: str, sources: Mapping[str, Source], named: str, reading: ReadOptions
+) -> dict[str, Part]:
     """The splits into which a column divides the source `named`; none if there is nothing to divide.
 
     An empty cell means the split that the file is named for. Rows for another source's split are left out.
@@ -86,7 +88,7 @@ def _split(mark: str) -> str | None:
     return _SPELLINGS.get(re.sub(r"(?:set|split|data)$", "", plain(mark)))
 
 
-def _column(head: list[Record], reading: Reading) -> str | None:
+def _column(head: list[Record], reading: ReadOptions) -> str | None:
     """A column called `split`, or one with a vaguer name whose first cells all name splits."""
     named = {plain(name) for name in (reading.id, reading.article, *reading.summaries) if name}
     present = [name for name in dict.fromkeys(chain.from_iterable(head)) if plain(name) not in named]

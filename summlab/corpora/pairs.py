@@ -10,11 +10,11 @@ from statistics import median
 
 import pyarrow as pa
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.corpora.columns import SUMMARIES, TITLES, Columns, Record, as_text, choose_columns, find_column
 from summlab.corpora.marks import Part
-from summlab.corpora.sources import Reading
-from summlab.errors import SummlabError
+from summlab.corpora.sources import ReadOptions
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class Tally:
     summary_words: array = field(default_factory=lambda: array("I"))
 
 
-def read_pairs(part: Part, reading: Reading, tally: Tally, *, advise: bool) -> Iterator[Row]:
+def read_pairs(part: Part, reading: ReadOptions, tally: Tally, *, advise: bool) -> Iterator[Row]:
     """A split's records under summlab's column names. `advise` warns of doubtful columns."""
     for table, records in part.source.tables(reading):
         head = list(islice(records, 20))  # a JSON record may leave a field out
@@ -61,7 +61,9 @@ def read_pairs(part: Part, reading: Reading, tally: Tally, *, advise: bool) -> I
             yield position, pair
 
 
-def _doubts(columns: Columns, present: Sequence[str], head: list[Record], reading: Reading) -> Iterator[str]:
+def _doubts(
+    columns: Columns, present: Sequence[str], head: list[Record], reading: ReadOptions
+) -> Iterator[str]:
     """Why a column that was chosen by its name alone may not be the one meant, going by the first rows."""
 
     def words(cell: object) -> int:

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.corpora.cnn_dailymail import download, untagged
 from summlab.corpora.columns import Record
 from summlab.corpora.lines import mixes_line_endings, read_text, stream_lines
 from summlab.corpora.tables import records
-from summlab.errors import SummlabError
 
 Table = tuple[str, Iterator[Record]]  # a name for messages, and records that share their columns
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """What the user said about the files."""
 
     id: str | None = None
@@ -34,12 +34,12 @@ class Source:
 
     paths: Sequence[Path]
 
-    def tables(self, reading: Reading) -> Iterator[Table]:
+    def tables(self, reading: ReadOptions) -> Iterator[Table]:
         expected = [name for name in (reading.id, reading.article, *reading.summaries) if name]
         for path in self.paths:
             yield str(path), records(path, reading.encoding, expected)
 
-    def digest(self, reading: Reading) -> str:
+    def digest(self, reading: ReadOptions) -> str:
         """A digest of the files' names and contents, which survives moving them."""
         digest = hashlib.sha256()
         for path in self.paths:
@@ -72,10 +72,10 @@ class Aligned(Source):
 
     paths: tuple[Path, ...]
 
-    def tables(self, reading: Reading) -> Iterator[Table]:
+    def tables(self, reading: ReadOptions) -> Iterator[Table]:
         yield str(self.paths[0]), self._records(reading.encoding)
 
-    def digest(self, reading: Reading) -> str:
+    def digest(self, reading: ReadOptions) -> str:
         # A run or a cache from when every carriage return ended a line holds other pairs of such files.
         mixed = any(mixes_line_endings(path, reading.encoding) for path in self.paths)
         return super().digest(reading) + (" by line feeds" if mixed else "")
@@ -111,10 +111,10 @@ class Documents(Source):
     def paths(self) -> Sequence[Path]:  # type: ignore[override]
         return [path for article, others in self.files.values() for path in (article, *others) if path]
 
-    def tables(self, reading: Reading) -> Iterator[Table]:
+    def tables(self, reading: ReadOptions) -> Iterator[Table]:
         yield str(self.folder), self._records(reading.encoding)
 
-    def digest(self, reading: Reading) -> str:
+    def digest(self, reading: ReadOptions) -> str:
         return super().digest(reading) + ascii(list(self.files))
 
     def _records(self, encoding: str | None) -> Iterator[Record]:
@@ -138,10 +138,10 @@ class Frame(Source):
     frame: pd.DataFrame
     paths: tuple[Path, ...]
 
-    def tables(self, reading: Reading) -> Iterator[Table]:
+    def tables(self, reading: ReadOptions) -> Iterator[Table]:
         yield "The DataFrame", self._records()
 
-    def digest(self, reading: Reading) -> str:
+    def digest(self, reading: ReadOptions) -> str:
         digest = hashlib.sha256()
         for record in self._records():
             digest.update(ascii(record).encode())

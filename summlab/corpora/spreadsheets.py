@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.corpora.columns import ARTICLES, IDS, SUMMARIES, Record, as_text, plain
 from summlab.corpora.lines import raw_lines, size, suffix
-from summlab.errors import SummlabError
 
 Line = tuple[int, list[str]]  # the line of the file on which a row starts, and its cells
 

@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
 from summlab.corpora.cnn_dailymail import chunk_records, story_record
 from summlab.corpora.columns import ARTICLES, Record, as_text, find_column
 from summlab.corpora.lines import read_start, read_text, size, stream_lines, suffix
 from summlab.corpora.spreadsheets import delimited_records, sheet_records
-from summlab.errors import SummlabError
-from summlab.storage import StrPath
 
 JSON_LINES = (".jsonl", ".ndjson", ".jl", ".dataset", ".data")  # the last two are Newsroom's
 TABLES = (".csv", ".tsv", ".json", *JSON_LINES, ".parquet", ".pq", ".xlsx", ".xlsm", ".bin")

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.files import StrPath
 from summlab.embeddings import elmo_files
 from summlab.embeddings.characters import SENTENCE_END, SENTENCE_START, CharacterCNN, linear
 from summlab.embeddings.options import BiLMOptions
 from summlab.embeddings.prefixes import Prefixes, number_words
-from summlab.storage import StrPath
 
 Sentences = Sequence[Sequence[str]]
 

@@ -18,10 +18,11 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.folders import cache_dir
 from summlab.embeddings.embedder import Embedder, check_sentences
 from summlab.embeddings.store import FILES, HALF, INDEX_BYTES, RECORD, Store, sentence_key
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, cache_dir
 from summlab.text.articles import article_tokens
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _STORES = "[0-9a-f]" * 32 + "-*float[0-9][0-9]"
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CacheEstimate:
     """What caching some articles will take, judged from a sample of them."""
 
     articles: int
@@ -102,7 +103,7 @@ class FeatureCache:
         split: str | None = None,
         source_length: int = 400,
         limit: int | None = None,
-    ) -> Estimate:
+    ) -> CacheEstimate:
         """The size and time of `fill`, with no budget, less what is cached already. It writes nothing."""
         if source_length < 1:
             raise SummlabError(f"The source length is {source_length}; give 1 or more.")
@@ -117,7 +118,9 @@ class FeatureCache:
         scale, tokens = count / len(sample), sum(map(len, missing.values()))
         size = tokens * self._store(embedder).token_bytes + len(missing) * INDEX_BYTES
         seconds = tokens * _seconds_a_token(embedder, list(missing.values())) if tokens else 0
-        return Estimate(count, round(scale * sum(map(len, sentences))), round(scale * size), scale * seconds)
+        return CacheEstimate(
+            count, round(scale * sum(map(len, sentences))), round(scale * size), scale * seconds
+        )
 
     def fill(
         self,
@@ -241,7 +244,7 @@ def _seconds_a_token(embedder: Embedder, sentences: list[Sequence[str]]) -> floa
     return (time.perf_counter() - start) / sum(map(len, timed))
 
 
-def _announce(plan: Estimate, store: Store, budget: float) -> None:
+def _announce(plan: CacheEstimate, store: Store, budget: float) -> None:
     log.info("%s.", plan)
     room, free = max(0, budget - store.size()), shutil.disk_usage(store.folder).free
     if plan.size > room:

@@ -9,7 +9,7 @@ import pooch
 import requests
 from filelock import FileLock
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 
 
 def download(url: str, folder: Path, check: Callable[[Path], object], instead: str) -> Path:

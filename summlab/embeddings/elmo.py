@@ -7,10 +7,10 @@ from typing import Self
 import torch
 from torch import Tensor
 
+from summlab.base.hardware import Device, choose_device
 from summlab.embeddings.bilm import BiLM
 from summlab.embeddings.embedder import Embedder, fingerprint
 from summlab.embeddings.inference import InferenceBiLM
-from summlab.hardware import Device, choose_device
 
 
 class Elmo(Embedder):

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, atomic, begins, check_output
 from summlab.embeddings.options import BiLMOptions
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, atomic, begins, check_output
 
 _CHARACTERS = "char_embed"
 # An interrupted download or copy leaves blocks of zeros, which no trained or random matrix has.

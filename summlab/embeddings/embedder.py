@@ -10,8 +10,8 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from summlab.errors import SummlabError, unknown
-from summlab.hardware import Device, choose_device, has_bfloat16
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.hardware import Device, choose_device, has_bfloat16
 
 PRECISIONS = ("float32", "bfloat16", "fastest")
 

@@ -17,9 +17,11 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from summlab import limits, storage
+from summlab.base import limits
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath, decode
+from summlab.base.folders import cache_dir
 from summlab.embeddings.downloads import download
-from summlab.errors import SummlabError, unknown
 
 ADDRESS = "https://huggingface.co/stanfordnlp/glove/resolve/main"
 # Each name, and the archive that holds NAME.txt.
@@ -40,7 +42,7 @@ class WordVectors(NamedTuple):
     found: NDArray[np.bool_]  # (words,) False where the row is the unknown word's vector
 
 
-def load_vectors(name: storage.StrPath, words: Sequence[str], width: int | None = None) -> WordVectors:
+def load_vectors(name: StrPath, words: Sequence[str], width: int | None = None) -> WordVectors:
     """The vectors of lower-cased `words`, from one pass over a file that is never held in memory.
 
     `name` is a key of `PUBLISHED`, or a text file: plain, gzipped or in a zip. A `width` is checked, and
@@ -72,7 +74,7 @@ def load_vectors(name: storage.StrPath, words: Sequence[str], width: int | None 
     return WordVectors(table, found)
 
 
-def _locate(name: storage.StrPath, width: int | None) -> tuple[Path, str | None]:
+def _locate(name: StrPath, width: int | None) -> tuple[Path, str | None]:
     path = Path(name).expanduser()
     if path.is_file():
         return path, None
@@ -83,7 +85,7 @@ def _locate(name: storage.StrPath, width: int | None) -> tuple[Path, str | None]
             if not zipfile.is_zipfile(archive):
                 raise SummlabError(f"{archive} is no zip file.")
 
-        folder, instead = storage.cache_dir("glove"), "give the path of a file of vectors"
+        folder, instead = cache_dir("glove"), "give the path of a file of vectors"
         return download(f"{ADDRESS}/{PUBLISHED[known]}", folder, check, instead), f"{known}.txt"
     if path.is_dir():
         raise SummlabError(f"{name} is a folder; name the file of vectors in it.")
@@ -111,7 +113,7 @@ def _opened(path: Path, member: str | None, width: int | None) -> Iterator[IO[st
             if b"\0" in sample and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise SummlabError(f"{path} is not text; in gensim, use save_word2vec_format(binary=False).")
             if len(sample) < _SAMPLE_BYTES:
-                yield io.StringIO(storage.decode(sample, str(path)), newline=None)
+                yield io.StringIO(decode(sample, str(path)), newline=None)
             else:  # word2vec cuts long words at a byte, so a few bad characters are usual
                 file.seek(0)
                 encoding = "utf-16" if b"\0" in sample else "utf-8-sig"

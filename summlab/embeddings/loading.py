@@ -4,15 +4,16 @@ from pathlib import Path
 
 import torch
 
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled, cache_dir
+from summlab.base.hardware import Device, choose_device
 from summlab.embeddings import elmo_files
 from summlab.embeddings.bilm import BiLM
 from summlab.embeddings.downloads import download
 from summlab.embeddings.elmo import Elmo
 from summlab.embeddings.embedder import Embedder, choose_precision
 from summlab.embeddings.options import BiLMOptions
-from summlab.errors import SummlabError, unknown
-from summlab.hardware import Device, choose_device
-from summlab.storage import StrPath, bundled, cache_dir
 
 SHIPPED = "elmo-mini"
 ADDRESS = "https://allennlp.s3.amazonaws.com/models/elmo"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from summlab.errors import SummlabError
-from summlab.storage import decode
+from summlab.base.errors import SummlabError
+from summlab.base.files import decode
 
 
 @dataclass(frozen=True)

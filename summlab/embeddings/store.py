@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from summlab.errors import SummlabError
-from summlab.storage import read_record, write_record
+from summlab.base.errors import SummlabError
+from summlab.base.records import read_record, write_record
 
 KIND, VERSION = "features", 1
 RECORD = "features.json"

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from summlab import hub
+from summlab.base import hub
+from summlab.base.errors import SummlabError
+from summlab.base.hardware import Device
 from summlab.embeddings.embedder import Embedder, batches, check_matrices, fingerprint
 from summlab.embeddings.prefixes import number_words
-from summlab.errors import SummlabError
-from summlab.hardware import Device
 
 _PIECES_AT_ONCE = 2048
 

@@ -2,6 +2,5 @@
 
 from summlab.evaluation.comparison import Comparison, compare
 from summlab.evaluation.results import Results, load_results
-from summlab.evaluation.run import evaluate
 
-__all__ = ["Comparison", "Results", "compare", "evaluate", "load_results"]
+__all__ = ["Comparison", "Results", "compare", "load_results"]

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from summlab import views
-from summlab.errors import SummlabError, unknown
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath
 from summlab.evaluation.results import Results, browsed, load_results
-from summlab.evaluation.table import Table, table_of
+from summlab.evaluation.table import SeedTable, table_of
 from summlab.scoring import COLUMNS, MEASURES, bootstrap
 from summlab.scoring.tables import ScoreTable, headlines, scoring_settings, stated
-from summlab.storage import StrPath
 from summlab.text.marks import unmarked
 from summlab.views.markup import SideBySide
 
@@ -91,8 +91,10 @@ def compare(a: Saved, b: Saved, *, measure: str = "f1") -> Comparison: ...
 @overload
 def compare(
     a: Mapping[str, Saved | Sequence[Saved]], *, measure: str = "f1", against: str | None = None
-) -> Table: ...
-def compare(a: Any, b: Any = None, *, measure: str = "f1", against: str | None = None) -> Comparison | Table:
+) -> SeedTable: ...
+def compare(
+    a: Any, b: Any = None, *, measure: str = "f1", against: str | None = None
+) -> Comparison | SeedTable:
     """`a` minus `b` on the articles that both have, with paired intervals; or a table of many systems.
 
     Each is a `Results` or the folder of one. For a table, map each system's name to its results,

@@ -14,7 +14,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from summlab.analysis.traces import trace_columns
-from summlab.storage import work_dir
+from summlab.base.folders import work_dir
 from summlab.trace import Trace
 
 if TYPE_CHECKING:

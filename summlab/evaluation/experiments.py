@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import summlab
-from summlab import own
+from summlab.base import user_code
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
 from summlab.corpora import Corpus, load_corpus
-from summlab.errors import SummlabError
 from summlab.evaluation.comparison import compare
-from summlab.evaluation.metrics import Metrics, check_metrics, listed
+from summlab.evaluation.evaluate import evaluate, job_of
 from summlab.evaluation.results import Results, load_results
-from summlab.evaluation.run import evaluate, job_of
-from summlab.evaluation.table import Table
-from summlab.storage import StrPath
+from summlab.evaluation.table import SeedTable
+from summlab.scoring.metrics import Metrics, check_metrics, listed
 
 if TYPE_CHECKING:
     from summlab.training import Run
@@ -34,7 +34,7 @@ class Experiment:
 
     runs: dict[str, list["Run"]]
     results: dict[str, list[Results]]
-    table: Table
+    table: SeedTable
 
     def __repr__(self) -> str:
         return repr(self.table)
@@ -102,7 +102,7 @@ def experiment(
 
 def _baseline(given: str | Callable[[str], str]) -> Any:
     return summlab.load(
-        own.defined(given, "function") if isinstance(given, str) and own.parted(given) else given
+        user_code.defined(given, "function") if isinstance(given, str) and user_code.parted(given) else given
     )
 
 

@@ -18,9 +18,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, atomic, begins, check_output
+from summlab.base.records import check_stamp, stamp, stamped
 from summlab.evaluation.notes import EXAMPLES, NOTES, read_notes
-from summlab.storage import StrPath, atomic, begins, check_output, check_stamp, stamp, stamped
 
 VERSION = 3
 _EXPORTS = (".csv", ".xlsx")

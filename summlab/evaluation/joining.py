@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from summlab.errors import SummlabError
-from summlab.evaluation.fit import Fit
+from summlab.base.errors import SummlabError
 from summlab.evaluation.outputs import Imported
+from summlab.scoring.alignment import AlignmentCheck
 from summlab.text.marks import unmarked
 
 log = logging.getLogger(__name__)
@@ -30,9 +30,11 @@ def join(outputs: Imported, frame: pd.DataFrame, pairs: pd.DataFrame) -> list[st
     ways = _ways(outputs, frame, len(pairs))
     joined = {way: [texts[place] for place in places[: len(pairs)]] for way, places in ways.items()}
     usual, *others = joined
-    if doubt := Fit(joined[usual], sources).doubt(list(pairs["id"])):
+    if doubt := AlignmentCheck(joined[usual], sources).doubt(list(pairs["id"])):
         for way in others:
-            if joined[way] != joined[usual] and not Fit(joined[way], sources).doubt(list(pairs["id"])):
+            if joined[way] != joined[usual] and not AlignmentCheck(joined[way], sources).doubt(
+                list(pairs["id"])
+            ):
                 log.warning(f"The outputs were matched {way}, since they do not fit the articles {usual}.")
                 return joined[way]
         # The index of a sample that was reset picks the first lines, whatever rows the sample holds.

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 from filelock import FileLock
 
+from summlab.base.errors import SummlabError
+from summlab.base.records import read_record, write_record
 from summlab.corpora.columns import as_text
-from summlab.errors import SummlabError
-from summlab.storage import read_record, write_record
 from summlab.text.marks import unmarked
 
 log = logging.getLogger(__name__)

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
 from summlab.corpora import find_column, read_lines, read_table
 from summlab.corpora.columns import IDS, as_text
 from summlab.corpora.lines import read_start, suffix
-from summlab.errors import SummlabError
-from summlab.storage import StrPath
 
 log = logging.getLogger(__name__)
 

@@ -14,16 +14,16 @@ import pandas as pd
 
 import summlab
 from summlab import views
-from summlab.analysis.examples import analyse
-from summlab.analysis.slices import slices
-from summlab.analysis.texts import text_trace
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
 from summlab.evaluation import files
-from summlab.evaluation.metrics import EVIDENCE, stored_verdicts
 from summlab.evaluation.notes import Note, merged, note_keys, read_notes, update_notes
 from summlab.scoring import COLUMNS, MEASURES
+from summlab.scoring.labels import analyse
+from summlab.scoring.measures import text_trace
+from summlab.scoring.metrics import EVIDENCE, stored_verdicts
+from summlab.scoring.slices import slices
 from summlab.scoring.tables import ScoreTable, corpus_scores, headlines, scoring_settings, stated
-from summlab.storage import StrPath
 from summlab.text.articles import main_text
 from summlab.text.marks import unmarked
 from summlab.trace import Trace

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
-from summlab.errors import SummlabError, unknown
+from summlab.base.errors import SummlabError, unknown
 from summlab.evaluation.results import Results
 from summlab.scoring import COLUMNS
 from summlab.scoring.seeds import LEVEL, Estimate, holm
@@ -31,7 +31,7 @@ _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[":
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class SeedTable:
     """Made by `compare`. Both frames have a row for each system and metric."""
 
     scores: pd.DataFrame  # runs, mean, sd between the runs, low, high
@@ -89,7 +89,7 @@ class Table:
         return [scores, differences] if differences[1:] else [scores]
 
 
-def table_of(systems: Mapping[str, Sequence[Results]], measure: str, against: str | None) -> Table:
+def table_of(systems: Mapping[str, Sequence[Results]], measure: str, against: str | None) -> SeedTable:
     against = next(iter(systems)) if against is None else against
     if against not in systems:
         raise unknown("system", against, systems)
@@ -135,7 +135,7 @@ def table_of(systems: Mapping[str, Sequence[Results]], measure: str, against: st
         )
     if apart := {name for r in every for name in r.setup.columns}.difference(shared):
         notes.append(f"Left out, as not measured alike for all: {', '.join(headlines(sorted(apart)))}.")
-    return Table(scores, _frame(rows), against, notes)
+    return SeedTable(scores, _frame(rows), against, notes)
 
 
 def markdown_text(text: str) -> str:

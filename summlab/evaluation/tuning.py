@@ -16,17 +16,17 @@ from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 from tqdm.auto import tqdm
 
-from summlab.errors import SummlabError, unknown
-from summlab.evaluation.run import _pairs
-from summlab.metrics.support import Judge, overall
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath
+from summlab.evaluation.evaluate import _pairs
 from summlab.scoring import COLUMNS, METRICS, score
+from summlab.scoring.support import Judge, overall
 from summlab.search.decoding import Decoding
 from summlab.search.ending import ending_of
 from summlab.search.features import Feature, Features
 from summlab.search.lattice import Hypothesis
-from summlab.storage import StrPath
 from summlab.summarizer import Summarizer, load
-from summlab.summarizer.reading import Reading, read_batches
+from summlab.summarizer.encoded import EncodedBatch, read_batches
 from summlab.summarizer.searching import empty_beam
 
 ABS_PLUS = ("unigram", "bigram", "trigram", "reorder", "entity")
@@ -145,17 +145,17 @@ def best_weights(pool: Pool, start: NDArray, random: np.random.Generator) -> NDA
 
 
 def feature_totals(
-    reading: Reading, found: Sequence[Sequence[Hypothesis]], features: Sequence[Feature]
+    encoded: EncodedBatch, found: Sequence[Sequence[Hypothesis]], features: Sequence[Feature]
 ) -> NDArray:
     """(batch, hypotheses, features): each feature's sum over the words of each hypothesis."""
-    most, source, specials = max(map(len, found)), reading.batch.extended, reading.batch.specials
+    most, source, specials = max(map(len, found)), encoded.batch.extended, encoded.batch.specials
     paths = [[specials.start, *each[min(at, len(each) - 1)].tokens] for each in found for at in range(most)]
     words = pad_sequence(list(map(torch.tensor, paths)), True, specials.pad).view(len(found), most, -1)
     words, ordinary = (
         words.to(source.device),
         (source[..., None] != source.new_tensor(specials)).all(-1)[:, None],
     )
-    rule, beam = Features(source, reading.positions, ()), empty_beam(reading)
+    rule, beam = Features(source, encoded.positions, ()), empty_beam(encoded)
     rule.begin(beam)
     totals = torch.zeros(len(found), most, len(features), device=source.device)
     for at in range(1, words.shape[-1]):
@@ -173,15 +173,15 @@ def _n_best(
 ) -> Iterator[tuple[int, dict[tuple, tuple]]]:
     """Each article's number, and its hypotheses from the best down, as {(text, ids): (base, values)}."""
     weights, model = [dict(decoding.features)[name] for name in names], summarizer.model
-    for part, reading in read_batches(model, [(article, None) for article in articles], decoding):
-        found = summarizer.search(reading).n_best(decoding.beam)
-        totals = feature_totals(reading, found, [summarizer.features[name] for name in names])
+    for part, encoded in read_batches(model, [(article, None) for article in articles], decoding):
+        found = summarizer.search(encoded).n_best(decoding.beam)
+        totals = feature_totals(encoded, found, [summarizer.features[name] for name in names])
         for row, (at, hypotheses) in enumerate(zip(part, found, strict=True)):
             entries = {}
             for (ids, _, total, stopped, _), sums in zip(hypotheses, totals[row], strict=False):
                 if stopped == hypotheses[0].stopped:  # whatever the weights, the others rank last
                     values = sums / ending_of(decoding).scale(max(1, len(ids) + stopped))
-                    text = reading.model.codec.decode(reading.batch, row, ids, reading.sources[row], ()).text
+                    text = encoded.model.codec.decode(encoded.batch, row, ids, encoded.sources[row], ()).text
                     entries[text, tuple(ids)] = total - values @ weights, values
             yield at, entries
 

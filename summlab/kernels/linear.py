@@ -7,7 +7,7 @@ from itertools import chain
 import torch
 from torch import Tensor, nn
 
-from summlab.hardware import has_bfloat16
+from summlab.base.hardware import has_bfloat16
 from summlab.kernels import native
 from summlab.kernels.cpu import Product
 

@@ -14,8 +14,9 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from summlab.base.files import atomic
+from summlab.base.folders import cache_dir
 from summlab.kernels import plain
-from summlab.storage import atomic, cache_dir
 
 log = logging.getLogger(__name__)
 _SOURCES = sorted(Path(__file__).parent.glob("*.cpp"))

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import pandas as pd
 
 import summlab
-from summlab.errors import SummlabError
-from summlab.evaluation.run import drawn
+from summlab.base.errors import SummlabError
+from summlab.evaluation.evaluate import drawn
 from summlab.scoring.rouge import check_count
 
 Need = Literal["attention", "layers", "rules", "heads"]

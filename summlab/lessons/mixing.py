@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from summlab.analysis.layers import remix
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.summarizer import Summarizer
 from summlab.views.markup import fragment
 from summlab.views.payload import Payload, payloads

@@ -10,12 +10,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from summlab.plotting import COLOURS, NotebookFigure
+from summlab.base.plotting import COLOURS, NotebookFigure
 
 NOT_SO = "**Not so in this run.** On the defaults:"
 
 
-class Source(Code):
+class Listing(Code):
     def _repr_html_(self) -> str:
         """IPython's own would restyle every code block on a report's page, for a light theme."""
         return highlight(self.data, PythonLexer(), HtmlFormatter())
@@ -31,7 +31,7 @@ def source(*definitions: Any) -> Code:
             opening = " ".join(text.partition("\n\n")[0].split())
             lines[node.body[0].lineno - 1 : node.body[0].end_lineno] = [f'    """{opening}"""']
         parts.append("\n".join(lines))
-    return Source("\n\n\n".join(parts), language="python")
+    return Listing("\n\n\n".join(parts), language="python")
 
 
 def finding(text: str, holds: Any = True) -> None:

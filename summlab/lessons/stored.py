@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from summlab.errors import unknown
+from summlab.base.errors import unknown
+from summlab.base.folders import bundled
 from summlab.evaluation import Results, compare
 from summlab.evaluation.results import Setup
-from summlab.evaluation.table import Table
-from summlab.storage import bundled
+from summlab.evaluation.table import SeedTable
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Real:
     results: dict[str, list[Results]]
     histories: dict[str, list[pd.DataFrame]]
 
-    def table(self, against: str | None = None) -> Table:
+    def table(self, against: str | None = None) -> SeedTable:
         return compare(self.results, against=against)
 
     def means(self, *columns: str) -> pd.DataFrame:

@@ -10,13 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
 from summlab.embeddings import Embedder, FeatureCache, load_embedder
 from summlab.embeddings.loading import settled_name
-from summlab.errors import SummlabError
 from summlab.models.batch import Batch
 from summlab.models.pointer import PointerGenerator, PointerSettings
 from summlab.search.interface import Memory
-from summlab.settings import require
 
 _REMEMBERED_BYTES = 2**29
 

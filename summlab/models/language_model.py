@@ -8,10 +8,10 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from summlab.base.settings import require
 from summlab.embeddings import BiLM, BiLMOptions, elmo_files
 from summlab.models.batch import Batch, Example
 from summlab.models.protocol import Trainable
-from summlab.settings import require
 from summlab.text import START, STOP, UNK, Vocabulary
 
 _CLUSTERS = (500, 2_000, 8_000, 32_000, 128_000)  # where the adaptive softmax divides the vocabulary

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from summlab import own
-from summlab.errors import SummlabError
+from summlab.base import user_code
+from summlab.base.errors import SummlabError
 from summlab.kernels import native
 from summlab.kernels.cpu import keep_freed_memory
 from summlab.models.batch import Batch, Example
@@ -158,11 +158,11 @@ class Model(Trainable):
         return {"loss": nll, "nll": nll}
 
 
-Kind = type[Trainable] | str | None  # a class of the user's, or "FILE.py:NAME"
+ModelClass = type[Trainable] | str | None  # a class of the user's, or "FILE.py:NAME"
 
 
-def class_of(model: Kind) -> type[Trainable] | None:
-    kind = own.defined(model, "class") if isinstance(model, str) else model
+def class_of(model: ModelClass) -> type[Trainable] | None:
+    kind = user_code.defined(model, "class") if isinstance(model, str) else model
     if kind is not None and not (isinstance(kind, type) and issubclass(kind, Trainable)):
         raise SummlabError(f"{model!r:.60} is no model class; subclass summlab.models.Model.")
     return kind

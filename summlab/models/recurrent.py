@@ -5,7 +5,7 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from summlab.hardware import outside_cuda_autocast
+from summlab.base.hardware import outside_cuda_autocast
 
 _SHUT = 1e4  # takes a gate's sigmoid to exactly 0 or 1
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from summlab.base.errors import SummlabError
 from summlab.embeddings.sentences.loading import SHIPPED, settled
-from summlab.errors import SummlabError
 from summlab.models.batch import Batch
 from summlab.models.feedforward import FeedForward, FeedForwardSettings
 from summlab.models.sentence_vectors import SentenceVectors

@@ -14,8 +14,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
 from summlab.embeddings.sentences.loading import SHIPPED, settled
-from summlab.errors import SummlabError
 from summlab.models.batch import Batch, Example
 from summlab.models.codec import Codec
 from summlab.models.feedforward.paper import Attentive
@@ -24,7 +25,6 @@ from summlab.models.sentence_gains import Gains
 from summlab.models.sentence_vectors import SentenceVectors
 from summlab.search.decoding import Decoding
 from summlab.search.interface import MASKED, Memory, State, Step
-from summlab.settings import require
 from summlab.text import PAD, START, STOP, UNK, Vocabulary, split_sentences
 from summlab.text.sentences import ENDS
 

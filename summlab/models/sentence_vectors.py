@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.errors import SummlabError
 from summlab.embeddings.sentences import load_sentence_encoder
-from summlab.errors import SummlabError
 from summlab.models.batch import Example
 
 _REMEMBERED_BYTES = 2**29

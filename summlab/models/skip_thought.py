@@ -10,13 +10,13 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.hardware import outside_cuda_autocast
+from summlab.base.settings import require
 from summlab.embeddings.embedder import batches
 from summlab.embeddings.sentences.skip_thoughts import LastState
-from summlab.hardware import outside_cuda_autocast
 from summlab.kernels.softmax import word_log_probs
 from summlab.models.batch import Batch, Example
 from summlab.models.protocol import Trainable
-from summlab.settings import require
 from summlab.text import PAD, START, STOP, UNK, Vocabulary
 
 _TOKENS_AT_ONCE = 3072

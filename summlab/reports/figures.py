@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from summlab.errors import SummlabError
-from summlab.notebook import CHANNEL
+from summlab.base.errors import SummlabError
+from summlab.base.notebook import CHANNEL
 
 
 def record(**figures: Any) -> None:

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from summlab.base.files import atomic, begins, check_output
 from summlab.evaluation.files import export
-from summlab.evaluation.table import Table, markdown_text
+from summlab.evaluation.table import SeedTable, markdown_text
 from summlab.reports import notebooks, pages
 from summlab.reports.intervals import Paired, over_seeds, paired
 from summlab.reports.outcome import Outcome, load_outcome
 from summlab.reports.plan import Job, Plan
-from summlab.storage import atomic, begins, check_output
 
 _TABLES = {
     "runs.md": begins(r"# [^\n]*\s+\|[^\n]* status \| seconds \|"),
@@ -67,7 +67,7 @@ def _write_tables(
     outcomes: Mapping[str, Outcome],
     figures: list[str],
     pairing: Paired | None,
-    seeds: Table | None,
+    seeds: SeedTable | None,
     folder: Path,
 ) -> None:
     header = [*plan.jobs[0].labels, "status", "seconds", *figures]

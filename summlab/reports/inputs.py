@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import summlab
-from summlab import own
+from summlab.base import user_code
+from summlab.base.errors import SummlabError
+from summlab.base.records import WEIGHTS
 from summlab.corpora.marks import SPLITS
-from summlab.errors import SummlabError
 from summlab.reports.outcome import Outcome
-from summlab.storage import WEIGHTS
 
 _CORPORA = ("data", "pairs", "corpus")  # the parameters that name one
 
@@ -33,7 +33,7 @@ def digests(value: str, is_corpus: bool) -> dict[str, str]:
         if is_corpus:
             corpus = summlab.load_corpus(value)
             return {split: corpus.fingerprint(split) for split in corpus.splits}
-        path = Path((own.parted(value) or [value])[0])
+        path = Path((user_code.parted(value) or [value])[0])
         with (path / WEIGHTS if value and path.is_dir() else path).open("rb") as file:
             return {"contents": hashlib.file_digest(file, "sha256").hexdigest()[:32]}
     except (ValueError, SummlabError, OSError):

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import summlab
-from summlab.errors import SummlabError
-from summlab.evaluation.table import Table
+from summlab.base.errors import SummlabError
+from summlab.evaluation.table import SeedTable
 from summlab.reports.outcome import Outcome
 from summlab.reports.plan import Plan
 
@@ -60,7 +60,7 @@ def paired(plan: Plan, outcomes: Mapping[str, Outcome], folder: Path) -> Paired 
     return Paired(first, rows, list(dict.fromkeys(notes)), metrics)
 
 
-def over_seeds(plan: Plan, outcomes: Mapping[str, Outcome], folder: Path) -> Table | None:
+def over_seeds(plan: Plan, outcomes: Mapping[str, Outcome], folder: Path) -> SeedTable | None:
     """For a grid with the axis `seed`, if its runs can be compared. `paired` says why they cannot."""
     saved, systems = _saved(plan, outcomes, folder), dict[str, list[Path]]()
     for job in plan.jobs:

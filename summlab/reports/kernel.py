@@ -14,7 +14,7 @@ from jupyter_client.manager import AsyncKernelManager
 from papermill.iorw import load_notebook_node
 from papermill.parameterize import parameterize_notebook
 
-from summlab.notebook import CHANNEL
+from summlab.base.notebook import CHANNEL
 
 _KERNEL = {"kernel_name": NATIVE_KERNEL_NAME, "language": "python"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"

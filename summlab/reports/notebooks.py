@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from summlab.errors import SummlabError, unknown
-from summlab.storage import atomic, bundled, check_output, decode
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import atomic, check_output, decode
+from summlab.base.folders import bundled
 
 log = logging.getLogger(__name__)
 

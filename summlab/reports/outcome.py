@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 import summlab
-from summlab.errors import SummlabError
-from summlab.storage import read_record, write_record
+from summlab.base.errors import SummlabError
+from summlab.base.records import read_record, write_record
 
 VERSION = 1
 _PACKAGES = ("torch", "numpy", "pandas", "nltk", "rouge-score", "papermill")

@@ -12,8 +12,8 @@ from nbconvert.filters import ansi2html
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from summlab.base.files import atomic
 from summlab.reports.prose import markdown
-from summlab.storage import atomic
 
 
 def write(template: str, path: Path, **values: Any) -> None:

@@ -13,11 +13,11 @@ from urllib.parse import quote
 
 import yaml
 
-from summlab.errors import SummlabError, unknown
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import decode
 from summlab.reports import notebooks
 from summlab.reports.notebooks import Notebook
 from summlab.reports.values import Given, Loader
-from summlab.storage import decode
 
 MOST_RUNS = 1_000
 _KEYS = {"title", "notebook", "parameters", "grid"}

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import filelock
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.files import check_output
+from summlab.base.records import stamped
 from summlab.reports import index, kernel, pages
 from summlab.reports.figures import recorded
 from summlab.reports.inputs import digests, fingerprints, same_inputs
 from summlab.reports.outcome import Outcome, load_outcome, versions
 from summlab.reports.plan import Job, Plan
-from summlab.storage import check_output, stamped
 
 log = logging.getLogger(__name__)
 

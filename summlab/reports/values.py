@@ -14,9 +14,9 @@ from typing import Any
 
 import yaml
 
-from summlab import own
-from summlab.errors import SummlabError
-from summlab.settings import convert
+from summlab.base import user_code
+from summlab.base.errors import SummlabError
+from summlab.base.settings import convert
 
 
 class Loader(yaml.SafeLoader):
@@ -96,6 +96,6 @@ class Given:
         is_path = re.search(r"\w[/\\]|[/\\]\w|\w\.\w", value) or (
             value and self.name in ("data", "pairs", "corpus", "model")
         )
-        if self.folder and is_path and os.path.exists(self.folder / (own.parted(value) or [value])[0]):  # noqa: PTH110 (text may be too long for a path)
+        if self.folder and is_path and os.path.exists(self.folder / (user_code.parted(value) or [value])[0]):  # noqa: PTH110 (text may be too long for a path)
             return os.path.normpath((self.folder / value).absolute())
         return value

@@ -14,7 +14,7 @@ import pandas as pd
 from rouge_score.scoring import fmeasure
 from rouge_score.tokenizers import DefaultTokenizer
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.scoring import lcs
 from summlab.text import split_sentences
 from summlab.text.marks import unmarked

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from summlab import limits
-from summlab.errors import SummlabError
-from summlab.settings import require
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
+from summlab.search.grammar.paths import Splicing
 from summlab.text import tokenize
-from summlab.text.paths import Splicing
 
 _HEAVIEST = 10**12  # of a weight, so that a summary's score stays within float32
 

@@ -6,11 +6,11 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
 from summlab.search.decoding import Decoding
 from summlab.search.hypotheses import Beam
 from summlab.search.rules import Banned, Length, NoRepeats, Rule
-from summlab.settings import require
 
 ARTICLE = "{article}"
 

@@ -16,12 +16,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from summlab.search.copying import copying
 from summlab.search.decoding import Decoding
+from summlab.search.grammar.paths import has_stop, sentence_cuts
+from summlab.search.grammar.pronouns import dangling
 from summlab.search.hypotheses import Beam
 from summlab.search.interface import IMPOSSIBLE
 from summlab.search.rules import Rule
 from summlab.text import Tokens
-from summlab.text.paths import has_stop, sentence_cuts
-from summlab.text.pronouns import dangling
 
 
 class Route(NamedTuple):

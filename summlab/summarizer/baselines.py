@@ -13,8 +13,8 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from summlab import limits
-from summlab.errors import SummlabError
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.summarizer.summary import Summary
 from summlab.summarizer.system import System, check_text, paired
 from summlab.text import Tokens, tokenize
@@ -129,7 +129,7 @@ def _textrank(source: Tokens, count: int, _reference: str | None) -> list[slice]
     """Mihalcea and Tarau (2004): PageRank, with an edge of shared words over the two lengths' logarithms."""
     import networkx
 
-    from summlab.analysis.words import is_content
+    from summlab.scoring.words import is_content
 
     sentences = source.sentences[:_RANKED_SENTENCES]
     bags = [set(_stems(filter(is_content, source.words[part]))) for part in sentences]

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from summlab.errors import SummlabError, unknown
+from summlab.base.errors import SummlabError, unknown
 from summlab.models.batch import Batch, Example
 from summlab.models.protocol import Model
 from summlab.search.decoding import Decoding
-from summlab.summarizer.reading import example_of, touched, without
+from summlab.summarizer.encoded import example_of, touched, without
 from summlab.text import Tokens
 from summlab.text.vocabulary import SPECIALS, UNK
 from summlab.trace import By, Floats, Spans, Trace
@@ -25,7 +25,7 @@ _DRIFT = 0.05  # in the words' mean probability, past which the summary is taken
 
 
 @dataclass(frozen=True)
-class Hider:
+class Occlusion:
     """A model that is made to write one summary again and again, with parts of the article hidden."""
 
     model: Model
@@ -35,7 +35,7 @@ class Hider:
     firsts: list[int]  # the token that begins each word
 
     @classmethod
-    def of(cls, model: Model, decoding: Decoding, trace: Trace) -> "Hider":
+    def of(cls, model: Model, decoding: Decoding, trace: Trace) -> "Occlusion":
         source = model.codec.read(trace.article, decoding.source_length)
         if (source.spans[-1][1] if source.truncated else None) != trace.truncated_at:
             raise SummlabError(
@@ -94,18 +94,18 @@ class Hider:
         return [at for at, (word, (a, b)) in enumerate(words) if unk in ids[a:b] and word != SPECIALS[UNK]]
 
 
-def explained(hider: Hider, trace: Trace, by: By, progress: bool) -> Trace:
+def explained(occlusion: Occlusion, trace: Trace, by: By, progress: bool) -> Trace:
     if by not in get_args(By):
         raise unknown("kind of span", str(by), get_args(By))
-    spans = hider.source.sentence_spans if by == "sentence" else hider.source.spans
+    spans = occlusion.source.sentence_spans if by == "sentence" else occlusion.source.spans
     groups: dict[object, Spans] = {}
-    keys = [hider.source.written(at).lower() if by == "occurrences" else at for at in range(len(spans))]
+    keys = [occlusion.source.written(at).lower() if by == "occurrences" else at for at in range(len(spans))]
     for key, span in zip(keys, spans, strict=True):
         groups.setdefault(key, []).append(span)
-    found = hider.probabilities([[], *groups.values()], progress)
+    found = occlusion.probabilities([[], *groups.values()], progress)
     if trace.log_prob is not None and np.abs(found[0] - np.exp(trace.log_prob)).mean() > _DRIFT:
         log.warning("These words had other probabilities when written; was it by this model and settings?")
-    found[:, hider.unwritable(trace)] = 0
+    found[:, occlusion.unwritable(trace)] = 0
     rows = {key: row for row, key in enumerate(groups, 1)}
     influence = (found[0] - found[[rows[key] for key in keys]]).T
     return replace(trace, influence=np.ascontiguousarray(influence), influence_spans=spans, influence_by=by)

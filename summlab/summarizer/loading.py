@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from summlab import hub
-from summlab.errors import SummlabError
-from summlab.hardware import Device, choose_device
-from summlab.models.protocol import Kind, Model
-from summlab.storage import StrPath, bundled
+from summlab.base import hub
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled
+from summlab.base.hardware import Device, choose_device
+from summlab.models.protocol import Model, ModelClass
 from summlab.summarizer.baselines import named_baseline, of_function
 from summlab.summarizer.neural import Summarizer
 from summlab.summarizer.system import System
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def load(
-    name: StrPath | Callable[[str], str] = "news", *, device: Device = None, model: Kind = None
+    name: StrPath | Callable[[str], str] = "news", *, device: Device = None, model: ModelClass = None
 ) -> System:
     """A shipped model ("news", "news-elmo", "wiki"), a run or its folder, a baseline, or a function.
 
@@ -52,9 +53,9 @@ def load(
 
 
 def _pretrained(name: str, device: Device) -> Summarizer:
-    from summlab.models.pretrained import Checkpoint, Pretrained, PretrainedSettings
+    from summlab.models.pretrained import HubCheckpoint, Pretrained, PretrainedSettings
 
-    checkpoint, device = Checkpoint(name), choose_device(device)
+    checkpoint, device = HubCheckpoint(name), choose_device(device)
     precision = checkpoint.precision_that_fits(device)
     model = Pretrained(PretrainedSettings(checkpoint.place), Vocabulary(()), checkpoint, precision).to(device)
     model.probed()

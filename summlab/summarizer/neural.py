@@ -9,17 +9,18 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
-from summlab import __version__, limits
+from summlab import __version__
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.hardware import forget_shapes
+from summlab.base.settings import changed
 from summlab.embeddings.embedder import fingerprint
-from summlab.errors import SummlabError
-from summlab.hardware import forget_shapes
 from summlab.models.protocol import Model
 from summlab.search.decoding import Decoding
 from summlab.search.features import FEATURES
 from summlab.search.lattice import Lattice, Observer
-from summlab.settings import changed
 from summlab.summarizer import influence, tracing
-from summlab.summarizer.reading import Reading, read, read_batches
+from summlab.summarizer.encoded import EncodedBatch, read, read_batches
 from summlab.summarizer.searching import search
 from summlab.summarizer.summary import Summary
 from summlab.summarizer.system import System, check_text, paired
@@ -46,21 +47,21 @@ class Summarizer(System):
 
     @torch.no_grad()
     def summarize(self, text: str, reference: str | None = None, **decoding: Any) -> Summary:
-        reading = self._read_one(text, reference, decoding)
-        lattice = self.search(reading, tracing.in_detail)
-        (best,) = lattice.n_best(reading.decoding.n_best)
-        paths = [tracing.Path.of(0, hypothesis, reading) for hypothesis in best]
-        first, *others = tracing.traces(reading, paths, lattice.observed(best), self.name, lattice.tried(0))
+        encoded = self._read_one(text, reference, decoding)
+        lattice = self.search(encoded, tracing.detailed_observer)
+        (best,) = lattice.n_best(encoded.decoding.n_best)
+        paths = [tracing.Path.of(0, hypothesis, encoded) for hypothesis in best]
+        first, *others = tracing.traces(encoded, paths, lattice.observed(best), self.name, lattice.tried(0))
         return Summary(first, [Summary(other, (), decoding) for other in others], decoding)
 
     @torch.no_grad()
     def follow(self, text: str, reference: str, **decoding: Any) -> Summary:
         """The trace of the model being made to write `reference`: teacher forcing."""
         check_text(reference, "reference")
-        reading = self._read_one(text, reference, decoding)
-        paths = [tracing.Path.of_reference(reading)]
-        seen = tracing.forced(reading, paths, tracing.in_detail)
-        return Summary(tracing.traces(reading, paths, seen, self.name)[0], (), decoding)
+        encoded = self._read_one(text, reference, decoding)
+        paths = [tracing.Path.of_reference(encoded)]
+        seen = tracing.forced(encoded, paths, tracing.detailed_observer)
+        return Summary(tracing.traces(encoded, paths, seen, self.name)[0], (), decoding)
 
     def explain(
         self, summary: Summary, by: By = "sentence", *, progress: bool = True, **decoding: Any
@@ -73,7 +74,7 @@ class Summarizer(System):
         if not isinstance(summary, Summary):
             raise SummlabError("Give explain what summarize or follow returned; follow takes a text.")
         changes = summary._settings | decoding
-        trace = influence.explained(self._hider(summary, **decoding), summary.trace, by, progress)
+        trace = influence.explained(self._occlusion(summary, **decoding), summary.trace, by, progress)
         return Summary(trace, summary.others, changes)
 
     def _controls(self) -> dict[str, Any]:
@@ -126,23 +127,23 @@ class Summarizer(System):
         high = loose.max_length if "max_length" in changes else max(low, self.decoding.max_length)
         return replace(loose, min_length=low if "min_length" in changes else min(low, high), max_length=high)
 
-    def search(self, reading: Reading, observe: Observer | None = None) -> Lattice:
-        return search(reading, self.features, self.decoding, observe)
+    def search(self, encoded: EncodedBatch, observe: Observer | None = None) -> Lattice:
+        return search(encoded, self.features, self.decoding, observe)
 
-    def _hider(self, summary: Summary, **decoding: Any) -> influence.Hider:
+    def _occlusion(self, summary: Summary, **decoding: Any) -> influence.Occlusion:
         if not summary.trace.output:
             raise SummlabError("The summary is empty, so there is no word to explain.")
         settings = self.settings(summary._settings | decoding)
-        return influence.Hider.of(self.model.eval().with_decoding(settings), settings, summary.trace)
+        return influence.Occlusion.of(self.model.eval().with_decoding(settings), settings, summary.trace)
 
     def _batches(self, pairs: list[tuple[str, str | None]], settings: Decoding) -> Iterator[dict[int, Trace]]:
         cut = 0
         for start in range(0, len(pairs), _CHUNK):
             left = dict(enumerate(pairs[start : start + _CHUNK], start))
-            for numbers, reading in read_batches(self.model.eval(), list(left.values()), settings):
-                traces = {start + at: trace for at, trace in zip(numbers, self._best(reading), strict=True)}
-                cut += sum(end is not None for end in reading.ends)
-                del reading  # before the next batch is read
+            for numbers, encoded in read_batches(self.model.eval(), list(left.values()), settings):
+                traces = {start + at: trace for at, trace in zip(numbers, self._best(encoded), strict=True)}
+                cut += sum(end is not None for end in encoded.ends)
+                del encoded  # before the next batch is read
                 forget_shapes(self.model.device)
                 left = {at: pair for at, pair in left.items() if at not in traces}
                 yield traces
@@ -152,30 +153,30 @@ class Summarizer(System):
             log.warning(f"{cut:,} of {len(pairs):,} articles were cut to fit {self.name}; see truncated_at.")
 
     @torch.no_grad()
-    def _best(self, reading: Reading) -> list[Trace]:
-        fits = reading.batch.source.numel() * reading.decoding.beam * reading.decoding.max_length <= _HISTORY
-        lattice = self.search(reading, tracing.briefly if fits else None)
+    def _best(self, encoded: EncodedBatch) -> list[Trace]:
+        fits = encoded.batch.source.numel() * encoded.decoding.beam * encoded.decoding.max_length <= _HISTORY
+        lattice = self.search(encoded, tracing.summary_observer if fits else None)
         best = [hypothesis for (hypothesis,) in lattice.n_best(1)]
-        paths = [tracing.Path.of(row, hypothesis, reading) for row, hypothesis in enumerate(best)]
-        seen = lattice.observed(best) if fits else tracing.forced(reading, paths, tracing.briefly)
-        return tracing.traces(reading, paths, seen, self.name)
+        paths = [tracing.Path.of(row, hypothesis, encoded) for row, hypothesis in enumerate(best)]
+        seen = lattice.observed(best) if fits else tracing.forced(encoded, paths, tracing.summary_observer)
+        return tracing.traces(encoded, paths, seen, self.name)
 
-    def _read_one(self, text: str, reference: str | None, changes: Mapping[str, Any]) -> Reading:
+    def _read_one(self, text: str, reference: str | None, changes: Mapping[str, Any]) -> EncodedBatch:
         settings = self.settings(changes)
         check_text(text)
         if not isinstance(reference, str | None):
             check_text(reference, "reference")
         model = self.model.eval().with_decoding(settings)
-        reading = read(model, [model.codec.read(text, settings.source_length)], [reference], settings)
-        if model.codec.reads_all and (end := reading.ends[0]) is not None:
-            size = len(reading.sources[0].text)
+        encoded = read(model, [model.codec.read(text, settings.source_length)], [reference], settings)
+        if model.codec.reads_all and (end := encoded.ends[0]) is not None:
+            size = len(encoded.sources[0].text)
             log.warning(
                 f"The article was cut to fit {self.name}, which read {end:,} of its {size:,} characters."
             )
-        ids = zip(reading.positions[0].words, reading.batch.source[0].tolist(), strict=False)
-        if all(number == reading.batch.specials.unk for word, number in ids if word[0].isalpha()):
+        ids = zip(encoded.positions[0].words, encoded.batch.source[0].tolist(), strict=False)
+        if all(number == encoded.batch.specials.unk for word, number in ids if word[0].isalpha()):
             log.warning("%s knows none of this article's words, so the summary may be nonsense.", self.name)
-        return reading
+        return encoded
 
 
 def _in_order(batches: Iterator[dict[int, Trace]], count: int, progress: bool) -> Iterator[Trace]:

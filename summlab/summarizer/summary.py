@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from summlab import views
-from summlab.storage import StrPath
+from summlab.base.files import StrPath
 from summlab.trace import Trace
 from summlab.views.markup import to_page
 
@@ -34,7 +34,7 @@ class Summary:
 
     def judge(self, judge: str = "support") -> "Summary":
         """The summary with each sentence's support in its trace. `judge` is named as a metric is."""
-        from summlab.metrics.support import kept_judge
+        from summlab.scoring.support import kept_judge
 
         (verdicts,) = kept_judge(judge)([self.trace.article], [self.trace.summary])
         return Summary(replace(self.trace, support=verdicts), self.others, self._settings)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from summlab import views
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.summarizer.summary import Summary
 from summlab.text.articles import article_tokens, check_format
 from summlab.trace import By, Trace
-from summlab.views.trials import Subject
+from summlab.views.trials import ExploredSystem
 
 if TYPE_CHECKING:
     from summlab.views.editing import WhatIf
@@ -73,7 +73,7 @@ class System(ABC):
         """What a widget may change or ask for, with each setting's value."""
         return {}
 
-    def _subject(self, judge: str | None = None) -> Subject:
+    def _subject(self, judge: str | None = None) -> ExploredSystem:
         def write(text: str, reference: str | None, **decoding: Any) -> Trace:
             summary = self.summarize(text, reference, **decoding)
             return (summary.judge(judge) if judge else summary).trace
@@ -81,7 +81,7 @@ class System(ABC):
         def explain(trace: Trace, by: By, **decoding: Any) -> Trace:
             return self.explain(Summary(trace), by, progress=False, **decoding).trace
 
-        return Subject(write, explain, self._controls())
+        return ExploredSystem(write, explain, self._controls())
 
     def __repr__(self) -> str:
         return f"<Summarizer {self.name}>"

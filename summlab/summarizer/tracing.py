@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from summlab.models.codec import Output
 from summlab.search.interface import Step
 from summlab.search.lattice import Hypothesis, Node, Observer
-from summlab.summarizer.reading import Reading, merged
+from summlab.summarizer.encoded import EncodedBatch, merged
 from summlab.text import tokenize
 from summlab.trace import BeamNode, Fate, Trace
 
@@ -30,63 +30,67 @@ class Path(NamedTuple):
     nodes: list[int] | None = None  # in the search's lattice; None for the reference
 
     @classmethod
-    def of(cls, row: int, found: Hypothesis, reading: Reading) -> "Path":
-        ids = found.tokens + [reading.batch.specials.stop] * found.stopped
-        return cls(row, ids, reading.decoding.prefix_words, found.nodes)
+    def of(cls, row: int, found: Hypothesis, encoded: EncodedBatch) -> "Path":
+        ids = found.tokens + [encoded.batch.specials.stop] * found.stopped
+        return cls(row, ids, encoded.decoding.prefix_words, found.nodes)
 
     @classmethod
-    def of_reference(cls, reading: Reading) -> "Path":
-        batch = reading.batch
+    def of_reference(cls, encoded: EncodedBatch) -> "Path":
+        batch = encoded.batch
         return cls(0, batch.target[0][batch.target_mask[0]].tolist(), batch.examples[0].target)
 
 
-def briefly(step: Step) -> Seen:
+def summary_observer(step: Step) -> Seen:
     given = {"attention": step.attention, "p_gen": step.p_gen}
     return {name: value for name, value in given.items() if value is not None}
 
 
-def in_detail(step: Step) -> Seen:
+def detailed_observer(step: Step) -> Seen:
     """Also what needs the whole distribution."""
     log_probs = step.log_probs.float().clamp(min=-200)
     probabilities = log_probs.exp()
     chances, words = probabilities.topk(min(_ALTERNATIVES, probabilities.shape[-1]))
-    return briefly(step) | {
+    return summary_observer(step) | {
         "entropy": -(probabilities * log_probs).sum(-1),
         "chances": chances,
         "words": words,
     }
 
 
-def forced(reading: Reading, paths: Sequence[Path], observe: Observer) -> Seen:
+def forced(encoded: EncodedBatch, paths: Sequence[Path], observe: Observer) -> Seen:
     """Step the model along a path for each row."""
-    start, device = reading.batch.specials.start, reading.model.device
+    start, device = encoded.batch.specials.start, encoded.model.device
     rows = [torch.tensor([start, *(path.ids or [start])], device=device) for path in paths]
-    state, steps = reading.state, []
+    state, steps = encoded.state, []
     for previous, word in pairwise(pad_sequence(rows, True, start).split(1, 1)):
-        step = reading.model.step(reading.memory, state, previous)
+        step = encoded.model.step(encoded.memory, state, previous)
         steps.append(observe(step) | {"log_prob": step.log_probs[:, 0].gather(1, word)})
         state = step.state
     return {name: torch.cat([step[name] for step in steps], 1) for name in steps[0]}
 
 
 def traces(
-    reading: Reading, paths: Sequence[Path], seen: Seen, system: str, tried: Mapping[int, Node] | None = None
+    encoded: EncodedBatch,
+    paths: Sequence[Path],
+    seen: Seen,
+    system: str,
+    tried: Mapping[int, Node] | None = None,
 ) -> list[Trace]:
     """A trace for each path, from what was `seen` along it. The model runs only to score references."""
-    model, batch, codec = reading.model, reading.batch, reading.model.codec
+    model, batch, codec = encoded.model, encoded.batch, encoded.model.codec
     reference_scores = None
-    if any(reading.references) and paths[0].nodes is not None:
-        log_probs = model.follow(batch, reading.memory, reading.state).log_probs
+    if any(encoded.references) and paths[0].nodes is not None:
+        log_probs = model.follow(batch, encoded.memory, encoded.state).log_probs
         reference_scores = (log_probs.where(batch.target_mask, 0).sum(1) / batch.target_mask.sum(1)).tolist()
     arrays = {name: _array(tensor) for name, tensor in seen.items()}
-    extended, salience = _array(batch.extended), reading.memory.get("salience")
+    extended, salience = _array(batch.extended), encoded.memory.get("salience")
 
     built = []
     for number, path in enumerate(paths):
         row, ids = path.row, path.ids[: -1 if path.ids[-1:] == [batch.specials.stop] else None]
-        source, example, reference = reading.sources[row], batch.examples[row], reading.references[row]
+        source, example, reference = encoded.sources[row], batch.examples[row], encoded.references[row]
         output, stretches = codec.decode(batch, row, ids, source, path.given), codec.units(example)
-        given = reading.decoding.prefix if path.nodes is not None else reference
+        given = encoded.decoding.prefix if path.nodes is not None else reference
         output = _as_typed(output, given) if isinstance(given, str) else output
         units = merged(source, list(dict.fromkeys(stretches)))
         columns = [at for at, stretch in enumerate(stretches) if not at or stretch != stretches[at - 1]]
@@ -98,7 +102,7 @@ def traces(
             steps["attention"] = _array(model.source_weights(own))
         values = _by_word(steps, output.firsts, columns)
         if "words" in values:
-            values |= _heads(reading, row, ids, output.firsts, len(stretches))
+            values |= _heads(encoded, row, ids, output.firsts, len(stretches))
             unsaid = {batch.specials.pad, batch.specials.start} - {batch.specials.stop}
             values["alternatives"] = [
                 [
@@ -120,15 +124,15 @@ def traces(
                 output_spans=output.spans,
                 system=system,
                 unit=codec.unit,
-                truncated_at=reading.ends[row],
-                hidden=[(min(start, size), min(end, size)) for start, end in reading.decoding.hide] or None,
+                truncated_at=encoded.ends[row],
+                hidden=[(min(start, size), min(end, size)) for start, end in encoded.decoding.hide] or None,
                 reference=reference,
                 forced=output.forced,
                 unknown=codec.unknown(
                     dict.fromkeys([*source.words, *example.target, *" ".join(output.words).split()])
                 ),
                 salience=None if salience is None else _array(salience[row])[columns],
-                beam=None if tried is None else _beam_tree(reading, tried, path, output),
+                beam=None if tried is None else _beam_tree(encoded, tried, path, output),
                 score=score,
                 reference_score=(reference_scores[row] if reference_scores else score) if reference else None,
                 **values,
@@ -187,10 +191,10 @@ def _pieces(firsts: list[int], count: int) -> list[slice]:
 
 
 def _heads(
-    reading: Reading, row: int, ids: list[int], firsts: list[int], width: int
+    encoded: EncodedBatch, row: int, ids: list[int], firsts: list[int], width: int
 ) -> dict[str, np.ndarray]:
-    written = reading.batch.source.new_tensor(ids)
-    by_step = reading.model.attention_by_head(reading.memory, row, written) if firsts else None
+    written = encoded.batch.source.new_tensor(ids)
+    by_step = encoded.model.attention_by_head(encoded.memory, row, written) if firsts else None
     if by_step is None:
         return {}
     best = [
@@ -200,9 +204,11 @@ def _heads(
     return {"head_attention": weights, "head_units": units.astype(np.int32)}
 
 
-def _beam_tree(reading: Reading, tried: Mapping[int, Node], path: Path, output: Output) -> list[BeamNode]:
+def _beam_tree(
+    encoded: EncodedBatch, tried: Mapping[int, Node], path: Path, output: Output
+) -> list[BeamNode]:
     """In words: a piece that goes on with a word takes the place of the piece before it."""
-    batch, path_nodes = reading.batch, path.nodes or []
+    batch, path_nodes = encoded.batch, path.nodes or []
     # The summary's own words, by the node of the last piece of each. A piece may hold several.
     said: dict[int, list[str]] = {}
     count = len(path.ids) - (path.ids[-1:] == [batch.specials.stop])
@@ -212,7 +218,7 @@ def _beam_tree(reading: Reading, tried: Mapping[int, Node], path: Path, output: 
     whole, continued = dict[int, tuple[int, str]](), set(inside)
     for number, node in tried.items():
         whole[number] = node.parent, (token := batch.word(path.row, node.word))
-        rest = None if number in on_path else reading.model.codec.continuation(token)
+        rest = None if number in on_path else encoded.model.codec.continuation(token)
         if node.parent in inside:
             rest = token if rest is None else rest
         if node.parent in whole and rest is not None:

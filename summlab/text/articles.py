@@ -4,7 +4,7 @@ import re
 import warnings
 from itertools import pairwise
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.text.lines import LABEL
 from summlab.text.sentences import ENDS
 from summlab.text.tokens import Tokens, tokenize

@@ -6,7 +6,8 @@ from functools import cache
 
 import regex
 
-from summlab.storage import bundled, read_record
+from summlab.base.folders import bundled
+from summlab.base.records import read_record
 
 # Outside Latin script, the zero-width space parts words (Thai) and joiners are spelling (Persian, emoji).
 INVISIBLE = regex.compile(

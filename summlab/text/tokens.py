@@ -11,8 +11,8 @@ from itertools import pairwise
 import regex
 from nltk.tokenize import NLTKWordTokenizer
 
-from summlab.errors import SummlabError
-from summlab.limits import ARTICLE_CHARACTERS
+from summlab.base.errors import SummlabError
+from summlab.base.limits import ARTICLE_CHARACTERS
 from summlab.text.sentences import ABBREVIATIONS, ENDS, QUOTES, Span, sentence_starts
 from summlab.text.spelling import INVISIBLE, spelled, unbroken
 

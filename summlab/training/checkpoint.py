@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.files import atomic
+from summlab.base.tensors import read_tensors, write_tensors
 from summlab.models.protocol import Trainable
-from summlab.storage import atomic
-from summlab.tensors import read_tensors, write_tensors
 from summlab.training.run import CHECKPOINT, HISTORY, fill
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from summlab.plotting import NotebookFigure
+from summlab.base.plotting import NotebookFigure
 
 _PANELS = {"nll": "Loss (nats a token)", "coverage": "Coverage loss", "p_gen": "Mean p_gen"}
 

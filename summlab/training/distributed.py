@@ -9,8 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from summlab.errors import SummlabError
-from summlab.hardware import Device, choose_device
+from summlab.base.errors import SummlabError
+from summlab.base.hardware import Device, choose_device
 
 
 class Processes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.training.run import FILES, RECORD, holds_a_run
 
 

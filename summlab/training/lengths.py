@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from summlab import limits
+from summlab.base import limits
 from summlab.models.batch import Example
 from summlab.models.protocol import Trainable
 from summlab.training.settings import Settings

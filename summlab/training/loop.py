@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 import torch
 from torch import Tensor
 
-from summlab.errors import SummlabError
-from summlab.hardware import forget_shapes, has_bfloat16
+from summlab.base.errors import SummlabError
+from summlab.base.hardware import forget_shapes, has_bfloat16
+from summlab.base.tensors import read_tensors, write_tensors
 from summlab.models.batch import Batch, Example
 from summlab.models.protocol import Trainable
-from summlab.tensors import read_tensors, write_tensors
 from summlab.training import checkpoint
 from summlab.training.batches import Batches
 from summlab.training.distributed import Processes

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pandas as pd
 from tqdm.auto import tqdm
 
-from summlab.notebook import in_notebook
+from summlab.base.notebook import in_notebook
 
 Report = Callable[[float, list[dict[str, float]]], None]  # the share of the budget spent, and the history
 _REDRAW_SECONDS = 10

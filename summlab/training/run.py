@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor
 
-from summlab import hub
-from summlab.errors import SummlabError, unknown
-from summlab.hardware import Device, choose_device
-from summlab.models.protocol import Kind, Trainable, class_of
-from summlab.settings import changed, names
-from summlab.storage import RUN_VERSION, WEIGHTS, StrPath, atomic, bundled, read_record, stamped, write_record
-from summlab.tensors import read_tensors, write_tensors
+from summlab.base import hub
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath, atomic
+from summlab.base.folders import bundled
+from summlab.base.hardware import Device, choose_device
+from summlab.base.records import RUN_VERSION, WEIGHTS, read_record, stamped, write_record
+from summlab.base.settings import changed, names
+from summlab.base.tensors import read_tensors, write_tensors
+from summlab.models.protocol import ModelClass, Trainable, class_of
 from summlab.text import Vocabulary
 from summlab.training.presets import presets
 from summlab.training.settings import GROUPS, Settings
@@ -155,7 +157,7 @@ class Run:
         return Run(target, self._model)
 
 
-def load_run(name: StrPath, *, model: Kind = None) -> Run:
+def load_run(name: StrPath, *, model: ModelClass = None) -> Run:
     """A run folder, or a shipped model's. `model` is the class, for a run that was trained with your own."""
     model = class_of(model)
     if isinstance(name, Run):

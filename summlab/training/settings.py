@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, is_dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from summlab import limits
-from summlab.errors import SummlabError, unknown
+from summlab.base import limits
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.settings import changed, names, require
 from summlab.models.protocol import Trainable
 from summlab.search.decoding import Decoding
-from summlab.settings import changed, names, require
 
 GROUPS = ("model", "training", "decoding")
 _COVERAGE_RAMP = 0.1  # the part of the coverage phase over which its weight rises from 0

@@ -10,12 +10,12 @@ from typing import Any
 import torch
 
 import summlab
-from summlab import hub
+from summlab.base import hub
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.settings import convert
 from summlab.corpora import Corpus
-from summlab.errors import SummlabError
 from summlab.models.protocol import Trainable, class_of
-from summlab.settings import convert
-from summlab.storage import StrPath
 from summlab.training.batches import Pairs
 from summlab.training.distributed import Processes
 from summlab.training.lengths import LENGTHS

@@ -12,10 +12,12 @@ import numpy as np
 from filelock import FileLock
 from tqdm.auto import tqdm
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import atomic
+from summlab.base.folders import cache_dir
+from summlab.base.records import read_record, write_record
 from summlab.corpora import Corpus
-from summlab.errors import SummlabError
 from summlab.models.batch import Example
-from summlab.storage import atomic, cache_dir, read_record, write_record
 from summlab.text.numbering import Numbered, number_pairs
 from summlab.text.tokens import TOKENIZER_VERSION
 

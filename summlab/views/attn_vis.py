@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from summlab import limits
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, atomic, begins, check_output, decode
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, atomic, begins, check_output, decode
 from summlab.text import tokenize
 from summlab.trace import Floats, Trace
 

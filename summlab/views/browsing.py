@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from summlab.analysis.examples import LABELS
-from summlab.errors import SummlabError
-from summlab.notebook import in_report
+from summlab.base.errors import SummlabError
+from summlab.base.notebook import in_report
 from summlab.scoring import bootstrap
+from summlab.scoring.labels import LABELS
 from summlab.trace import Trace
 from summlab.views.markup import embed
 from summlab.views.payload import Payload, clipped, number, payloads

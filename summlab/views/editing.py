@@ -6,13 +6,13 @@ from html import escape
 
 import ipywidgets as widgets
 
-from summlab.analysis.words import content_words
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.scoring.words import content_words
 from summlab.text import summary_words
 from summlab.trace import Trace
 from summlab.views.markup import fragment
 from summlab.views.payload import Payload
-from summlab.views.trials import Question, Subject, Trial
+from summlab.views.trials import ExploredSystem, Question, Trial
 from summlab.views.widget import Viewer, ViewerBox
 
 # setting: label, lowest, highest
@@ -28,7 +28,7 @@ _STYLE = {"description_width": "7.5em"}
 _ROW = {"flex_flow": "row wrap", "align_items": "center"}
 
 
-def what_if(subjects: Mapping[str, Subject], text: str, reference: str | None = None) -> "WhatIf":
+def what_if(subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None) -> "WhatIf":
     """The explorer with the controls that each system takes."""
     if not subjects:
         raise SummlabError("what_if has no model to run; give at least one.")
@@ -38,7 +38,7 @@ def what_if(subjects: Mapping[str, Subject], text: str, reference: str | None = 
 class WhatIf(ViewerBox):
     """`before` is the trace that is compared against, and `after` the latest one."""
 
-    def __init__(self, subjects: Mapping[str, Subject], text: str, reference: str | None) -> None:
+    def __init__(self, subjects: Mapping[str, ExploredSystem], text: str, reference: str | None) -> None:
         super().__init__()
         self._trial, self._adjusting = Trial(subjects), False
         self.article = _text_box(text, "Paste any article", share=2)

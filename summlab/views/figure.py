@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 
-from summlab.errors import SummlabError
-from summlab.plotting import NotebookFigure
+from summlab.base.errors import SummlabError
+from summlab.base.plotting import NotebookFigure
 from summlab.trace import Floats, Trace
 from summlab.views.payload import clipped
 

@@ -11,8 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, atomic, begins, check_output
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, atomic, begins, check_output
 from summlab.trace import Trace
 from summlab.views.payload import Payload, payloads
 from summlab.views.static import static_traces

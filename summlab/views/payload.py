@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import regex
 
-from summlab import limits
 from summlab.analysis.causes import agreement_by_step, unit_ranges
+from summlab.base import limits
 from summlab.text import Tokens, tokenize
 from summlab.text.fragments import Overlap
 from summlab.trace import BeamNode, Floats, Spans, Trace, Verdict, origins_by_step, words_read, words_written

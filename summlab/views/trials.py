@@ -11,7 +11,7 @@ from summlab.views.payload import Payload, article_key, payloads
 EDITS = ("prefix", "hide")
 
 
-class Subject(NamedTuple):
+class ExploredSystem(NamedTuple):
     """A system, as the widgets see it."""
 
     write: Callable[..., Trace]  # of a text, a reference and settings
@@ -37,7 +37,7 @@ class Answer(NamedTuple):
 class Trial:
     """`before` is what is compared against, and `after` the latest. A change that fails alters nothing."""
 
-    def __init__(self, subjects: Mapping[str, Subject], first: Answer | None = None) -> None:
+    def __init__(self, subjects: Mapping[str, ExploredSystem], first: Answer | None = None) -> None:
         self.subjects, self.before, self.after = subjects, first, first
         self._asked = first and first.question  # without the edits
         self._edits: list[dict[str, Any]] = [{}]  # after each click, so that it can be undone

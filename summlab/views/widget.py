@@ -9,7 +9,7 @@ import ipywidgets
 import traitlets
 from IPython.display import DisplayHandle, display
 
-from summlab.notebook import in_notebook, in_report
+from summlab.base.notebook import in_notebook, in_report
 from summlab.views.markup import script, to_json
 from summlab.views.payload import Payload
 

@@ -12,7 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from summlab import SummlabError, limits, load_corpus
+from summlab import SummlabError, load_corpus
+from summlab.base import limits
 from summlab.corpora import find_column, lines
 
 

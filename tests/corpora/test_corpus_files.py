@@ -10,7 +10,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from summlab import SummlabError, limits, load_corpus
+from summlab import SummlabError, load_corpus
+from summlab.base import limits
 from summlab.corpora import lines, read_lines, read_table
 
 HEADER = ["id", "article", "summary"]

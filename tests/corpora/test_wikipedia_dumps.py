@@ -16,11 +16,11 @@ import pytest
 
 import summlab
 from summlab import SummlabError
+from summlab.base.folders import bundled
 from summlab.corpora.wikipedia import first_paragraph, scrape_dumps
 from summlab.corpora.wikipedia.dump_reader import read_pages
 from summlab.corpora.wikipedia.filters import screen_title
 from summlab.corpora.wikipedia.prose import first_sentence, tidy
-from summlab.storage import bundled
 
 ENGLISH, SIMPLE = (bundled("data") / "wiki-dumps" / name for name in ("english.xml", "simple.xml"))
 STORED = Path(__file__).parents[1] / "fixtures" / "formats" / "scrape-1"

@@ -14,8 +14,8 @@ from torch.testing import assert_close
 
 from benchmarks import allennlp_elmo, timing
 from summlab import SummlabError, load_embedder
+from summlab.base.folders import bundled
 from summlab.embeddings import BiLM, BiLMOptions, embedder
-from summlab.storage import bundled
 
 SMALL = BiLMOptions(projection=8, cells=24, character_width=4, filters=((1, 4), (3, 8), (7, 4)))
 SENTENCES = [

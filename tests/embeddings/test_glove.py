@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from summlab import SummlabError, limits
+from summlab import SummlabError
+from summlab.base import limits
 from summlab.embeddings import glove
 from summlab.embeddings.glove import load_vectors
 

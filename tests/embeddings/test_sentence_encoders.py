@@ -14,8 +14,8 @@ from numpy.lib import format as npy
 from torch.testing import assert_close
 
 from summlab import SummlabError
+from summlab.base.folders import bundled
 from summlab.embeddings.sentences import load_sentence_encoder
-from summlab.storage import bundled
 
 MINI = bundled("data") / "models" / "skip-thought-mini"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

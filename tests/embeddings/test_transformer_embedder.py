@@ -11,8 +11,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from summlab import SummlabError, load_embedder, load_sentence_encoder
+from summlab.base.folders import bundled
 from summlab.embeddings.transformer import windows
-from summlab.storage import bundled
 
 transformers = pytest.importorskip("transformers")
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import summlab
-from summlab.storage import work_dir
+from summlab.base.folders import work_dir
 
 TEST = summlab.load_corpus("sample-news").test.head(5)
 BRIEF = {"progress": False, "splicing": "free", "beam": 2, "min_length": 5, "max_length": 12}

@@ -14,7 +14,7 @@ from summlab.models.feedforward import FeedForward, FeedForwardSettings
 from summlab.search.decoding import Decoding
 from summlab.search.lattice import Hypothesis
 from summlab.summarizer import Summarizer
-from summlab.summarizer.reading import read
+from summlab.summarizer.encoded import read
 from summlab.text import Vocabulary, tokenize
 from summlab.trace import Verdict
 

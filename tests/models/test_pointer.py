@@ -20,7 +20,7 @@ from small_pointers import (
 from torch.testing import assert_close
 
 from benchmarks.reference import Reference
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.kernels import gpu, native
 from summlab.models import Model, PointerGenerator
 from summlab.models.batch import Example

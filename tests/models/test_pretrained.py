@@ -203,7 +203,7 @@ def test_a_model_whose_attention_is_not_ordinary_is_refused(tmp_path):
 
 
 def test_a_model_that_fits_only_in_bfloat16_is_held_in_it(folders, monkeypatch):
-    room = 3 * checkpoint.Checkpoint(str(folders["t5"])).weights
+    room = 3 * checkpoint.HubCheckpoint(str(folders["t5"])).weights
     monkeypatch.setattr(checkpoint.psutil, "virtual_memory", lambda: SimpleNamespace(available=room))
     model = summlab.load(f"hf:{folders['t5']}", device="cpu")
     assert (model.model.network.dtype, model.decoding.precision) == (torch.bfloat16, "bfloat16")

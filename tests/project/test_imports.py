@@ -14,33 +14,8 @@ import summlab
 PACKAGE = Path(summlab.__file__).parent
 # Each part may import only those before it.
 ORDER = [
-    *(
-        "errors",
-        "limits",
-        "notebook",
-        "own",
-        "hub",
-        "storage",
-        "tensors",
-        "settings",
-        "threads",
-        "hardware",
-        "plotting",
-        "kernels",
-    ),
-    *(
-        "text",
-        "trace",
-        "scoring",
-        "corpora",
-        "embeddings",
-        "search",
-        "models",
-        "training",
-        "analysis",
-        "metrics",
-    ),
-    *("views", "summarizer", "evaluation", "lessons", "reports", "cli", "__main__"),
+    *("base", "kernels", "text", "trace", "corpora", "embeddings", "search", "models", "training"),
+    *("scoring", "analysis", "views", "summarizer", "evaluation", "lessons", "reports", "cli", "__main__"),
 ]
 JUPYTER = {"IPython", "ipykernel", "ipywidgets", "anywidget", "jupyter_client", "nbformat", "papermill"}
 
@@ -115,7 +90,7 @@ def test_only_models_test_a_models_class():
         "from summlab import training",
         "from summlab import train",
         "from ..training import loop",
-        "def later():\n    from summlab.training import train",
+        "def later():\n    from summlab.training.train import train",
         "import summlab\nsummlab.train()",
     ],
 )

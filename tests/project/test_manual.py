@@ -18,8 +18,8 @@ from typer.testing import CliRunner
 
 import summlab
 from summlab.cli import app
-from summlab.metrics.support import KINDS
 from summlab.reports import kernel
+from summlab.scoring.support import KINDS
 from summlab.search.decoding import Decoding
 from summlab.training import Training
 from summlab.training.presets import presets

@@ -12,13 +12,13 @@ from small_runs import BRIEF, acting_at, in_process
 from tiny_checkpoints import save_checkpoint
 
 import summlab
+from summlab.base.folders import bundled
+from summlab.base.tensors import read_tensors
 from summlab.lessons.mixing import Mixer
 from summlab.reports import notebooks
 from summlab.reports.figures import recorded
 from summlab.reports.plan import plan
 from summlab.reports.runner import run
-from summlab.storage import bundled
-from summlab.tensors import read_tensors
 from summlab.training.setup import check_recipe
 
 each_notebook = pytest.mark.parametrize("path", notebooks.shipped(), ids=lambda path: path.stem)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.scoring import COLUMNS, METRICS, bootstrap, score
 from summlab.text.marks import unmarked
 

@@ -7,7 +7,7 @@ import searches
 import torch
 
 import summlab
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.search import features
 from summlab.search.decoding import Decoding
 from summlab.text import PAD, STOP, tokenize

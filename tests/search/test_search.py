@@ -7,7 +7,7 @@ import pytest
 import searches
 import torch
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.search.decoding import Decoding
 from summlab.text import PAD, START, STOP, UNK
 

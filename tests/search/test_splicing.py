@@ -10,8 +10,8 @@ import torch
 import summlab
 from summlab.search import splicing
 from summlab.search.decoding import Decoding
+from summlab.search.grammar.clauses import Cuts
 from summlab.text import Vocabulary, tokenize
-from summlab.text.clauses import Cuts
 
 ARTICLE = (
     "Mara Quist, the harbour's only pilot, resigned on Monday after a row over pay. "

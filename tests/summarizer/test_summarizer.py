@@ -11,7 +11,8 @@ from small_runs import SMALL, train
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import summlab
-from summlab import SummlabError, limits
+from summlab import SummlabError
+from summlab.base import limits
 from summlab.cli import main
 from summlab.search import beam
 from summlab.text import tokenize

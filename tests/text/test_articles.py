@@ -10,8 +10,8 @@ from itertools import pairwise
 import pytest
 
 import summlab
+from summlab.base.errors import SummlabError
 from summlab.cli import main
-from summlab.errors import SummlabError
 from summlab.text import readable, tokenize
 from summlab.text.articles import article_tokens, check_format
 from summlab.trace import words_read

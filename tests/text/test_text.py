@@ -7,8 +7,8 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from summlab import limits
-from summlab.errors import SummlabError
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.text import UNK, Vocabulary, readable, split_sentences, summary_words, tokenize
 from summlab.text.numbering import number_pairs
 

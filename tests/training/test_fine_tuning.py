@@ -11,7 +11,7 @@ from tiny_checkpoints import Library, articles, save_checkpoint
 
 import summlab
 from summlab import SummlabError
-from summlab.tensors import read_tensors
+from summlab.base.tensors import read_tensors
 
 PAIRS = pd.DataFrame({"article": articles(8), "summary": ["The Council met.", "It met."] * 4})
 CORPUS = PAIRS.assign(split=["train"] * 6 + ["validation"] * 2)

@@ -33,7 +33,7 @@ from summlab import SummlabError, views
 from summlab.analysis.traces import alignment
 from summlab.trace import BeamNode
 from summlab.views.payload import SHOWN_BEAM_ROWS, article_key, payload, payloads, repeated_steps
-from summlab.views.trials import Subject
+from summlab.views.trials import ExploredSystem
 
 
 def long_trace(words=400, steps=100):
@@ -297,7 +297,9 @@ def editor(calls):
         calls.append(decoding)
         return toy_model(text, reference, **decoding)
 
-    return views.what_if({"toy": TOY._replace(write=model), "baseline": Subject(model, None, {})}, ARTICLE)
+    return views.what_if(
+        {"toy": TOY._replace(write=model), "baseline": ExploredSystem(model, None, {})}, ARTICLE
+    )
 
 
 @pytest.mark.parametrize("browsing", [False, True])

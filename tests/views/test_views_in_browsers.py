@@ -23,7 +23,7 @@ from view_traces import (
 )
 
 from summlab import views
-from summlab.analysis.texts import text_trace
+from summlab.scoring.measures import text_trace
 from summlab.trace import Verdict
 
 

@@ -25,7 +25,7 @@ views.what_if({"toy": TOY}, ARTICLE, REFERENCE)
 # Stored results of `news` under a free search, with the judge's verdicts.
 BROWSE = """
 import summlab
-from summlab.storage import bundled
+from summlab.base.folders import bundled
 results = summlab.load_results(bundled("data") / "judged/free")
 results.save(FOLDER)
 results.browse()

@@ -14,12 +14,12 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
 from summlab.corpora.wikipedia.client import Client
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
 from summlab.corpora.wikipedia.funnel import Scrape, check_count, conclude
 from summlab.corpora.wikipedia.state import Half, State, Waiting, open_state
-from summlab.errors import SummlabError
-from summlab.storage import StrPath
 
 log = logging.getLogger(__name__)
 

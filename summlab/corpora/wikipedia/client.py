@@ -13,7 +13,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from summlab import __version__
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 
 log = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from mwxml.element_iterator import ElementIterator
 from mwxml.errors import MalformedXML
 from tqdm.auto import tqdm
 
-from summlab.errors import SummlabError
-from summlab.limits import LINE_BYTES
+from summlab.base.errors import SummlabError
+from summlab.base.limits import LINE_BYTES
 
 # mwxml meets a missing title, or text where a number belongs, with one of the last three.
 _DAMAGE = (ParseError, MalformedXML, EOFError, OSError, zlib.error, ValueError, TypeError, AttributeError)

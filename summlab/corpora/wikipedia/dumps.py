@@ -12,13 +12,14 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled
 from summlab.corpora.wikipedia.dump_reader import RawPage, database_name, read_pages
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
 from summlab.corpora.wikipedia.funnel import Scrape, check_count, conclude
 from summlab.corpora.wikipedia.state import Half, State, Waiting, open_state
 from summlab.corpora.wikipedia.wikitext import is_disambiguation, read_lead
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, bundled
 
 Dumps = StrPath | Sequence[StrPath]
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from summlab.base.errors import SummlabError
 from summlab.corpora.wikipedia.filters import Dropped
 from summlab.corpora.wikipedia.state import KEPT, State, Waiting
-from summlab.errors import SummlabError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +32,7 @@ class Scrape:
 
     def plot(self) -> "Figure":
         """The funnel as bars, without the steps that removed nothing."""
-        from summlab.plotting import NotebookFigure
+        from summlab.base.plotting import NotebookFigure
 
         steps, total = self.funnel[self.funnel["removed"] > 0], int(self.funnel["left"].iloc[0])
         figure = NotebookFigure(figsize=(8, 1.7 + 0.32 * len(steps)), layout="constrained")

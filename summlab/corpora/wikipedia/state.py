@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath, atomic, begins, check_output
+from summlab.base.records import check_stamp, stamp
 from summlab.corpora.wikipedia.filters import Dropped, Page
-from summlab.errors import SummlabError
-from summlab.storage import StrPath, atomic, begins, check_output, check_stamp, stamp
 
 VERSION = 1
 KEPT = "kept"

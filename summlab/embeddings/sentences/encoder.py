@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.embeddings.embedder import Frozen, batches
-from summlab.errors import SummlabError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.errors import SummlabError
 from summlab.embeddings.embedder import fingerprint
 from summlab.embeddings.sentences.encoder import SentenceEncoder
 from summlab.embeddings.transformer import Transformer
-from summlab.errors import SummlabError
 from summlab.kernels.linear import for_inference
 
 _MEAN, _FIRST = "mean_tokens", "cls_token"

@@ -17,10 +17,11 @@ import torch
 from nltk.tokenize import NLTKWordTokenizer
 from numpy.lib import format as npy
 
-from summlab import limits
+from summlab.base import limits
+from summlab.base.errors import SummlabError
+from summlab.base.files import atomic, decode
+from summlab.base.folders import work_dir
 from summlab.embeddings.sentences.skip_thoughts import LastState, SkipThoughts
-from summlab.errors import SummlabError
-from summlab.storage import atomic, decode, work_dir
 from summlab.text import split_sentences
 
 log = logging.getLogger(__name__)

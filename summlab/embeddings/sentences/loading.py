@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from summlab.base.errors import SummlabError, unknown
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled
+from summlab.base.hardware import Device
 from summlab.embeddings.sentences.encoder import SentenceEncoder
 from summlab.embeddings.sentences.hub import Pooled
 from summlab.embeddings.sentences.kiros import DICTIONARY, open_kiros
 from summlab.embeddings.sentences.skip_thoughts import open_run
-from summlab.errors import SummlabError, unknown
-from summlab.hardware import Device
-from summlab.storage import StrPath, bundled
 
 SHIPPED = "skip-thought-mini"
 

@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from summlab.base.errors import SummlabError
+from summlab.base.hardware import outside_cuda_autocast
+from summlab.base.records import RUN_VERSION, read_record
+from summlab.base.tensors import read_tensors
 from summlab.embeddings.embedder import check_matrices, fingerprint
 from summlab.embeddings.sentences.encoder import SentenceEncoder
-from summlab.errors import SummlabError
-from summlab.hardware import outside_cuda_autocast
-from summlab.storage import RUN_VERSION, read_record
-from summlab.tensors import read_tensors
 from summlab.text import Vocabulary, tokenize
 
 

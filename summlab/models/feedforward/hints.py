@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch, Example
 from summlab.models.feedforward.paper import DEVIATION, Attentive, PaperFeedForward
 from summlab.models.feedforward.phrases import PhraseCodec, find_phrases, merge_phrases

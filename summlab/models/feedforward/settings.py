@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from summlab.errors import SummlabError
-from summlab.settings import require
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
 
 
 @dataclass(frozen=True)

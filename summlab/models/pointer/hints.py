@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch
 from summlab.models.pointer.paper import Decoded, PaperPointerGenerator
 from summlab.models.protocol import Followed

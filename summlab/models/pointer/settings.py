@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from summlab.settings import require
+from summlab.base.settings import require
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from typing import Any, Literal
 import psutil
 import torch
 
-from summlab import hub, limits
+from summlab.base import hub, limits
+from summlab.base.errors import SummlabError
+from summlab.base.files import atomic
+from summlab.base.settings import changed
 from summlab.embeddings.embedder import check_matrices
-from summlab.errors import SummlabError
 from summlab.models.pretrained import attention
 from summlab.search.generation import ARTICLE, Generation
-from summlab.settings import changed
-from summlab.storage import atomic
 
 CHAT_PROMPT = f"{ARTICLE}\n\nSummarize the text above in two or three sentences."
 PLAIN_PROMPT = f"{ARTICLE}\n\nTL;DR:"  # for a language model that has no chat template
@@ -38,7 +38,7 @@ _IGNORED = (
 )
 
 
-class Checkpoint:
+class HubCheckpoint:
     """Its small files are read at once, and its weights when `network` is first asked for."""
 
     def __init__(self, name: str) -> None:

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from summlab.models.batch import Batch
 from summlab.models.pretrained.attention import Pass, Read, Written, hollow_cache
-from summlab.models.pretrained.checkpoint import Checkpoint
+from summlab.models.pretrained.checkpoint import HubCheckpoint
 from summlab.models.pretrained.text import Layout
 from summlab.search.interface import State
 
@@ -21,8 +21,8 @@ class Ran(NamedTuple):
 
 
 @dataclass
-class Decoder:
-    checkpoint: Checkpoint
+class PretrainedDecoder:
+    checkpoint: HubCheckpoint
     network: Any
 
     def read(self, layout: Layout) -> Read:
@@ -94,7 +94,7 @@ class Decoder:
             by_word[:, layer].index_add_(2, article.words, weights.transpose(0, 1).float())
         return by_word
 
-    def plainly(self, batch: Batch) -> Tensor:
+    def reference_forward(self, batch: Batch) -> Tensor:
         """The targets' log-probabilities by the library's own pass, which has gradients."""
         source, mask, target = batch.source, batch.mask, batch.target
         if self.checkpoint.has_encoder:

@@ -10,20 +10,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
+from summlab.base.records import WEIGHTS
 from summlab.kernels import native
 from summlab.kernels.linear import for_inference
 from summlab.models.batch import Batch, Example
 from summlab.models.pretrained.attention import Read
-from summlab.models.pretrained.checkpoint import CONFIG, Checkpoint, check_folder
-from summlab.models.pretrained.decoder import Decoder
+from summlab.models.pretrained.checkpoint import CONFIG, HubCheckpoint, check_folder
+from summlab.models.pretrained.decoder import PretrainedDecoder
 from summlab.models.pretrained.probe import Probed, probe
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.models.protocol import Followed, Model
 from summlab.search.decoding import Decoding
 from summlab.search.generation import Generation
 from summlab.search.interface import Memory, State, Step
-from summlab.storage import WEIGHTS
 from summlab.text import Vocabulary
 
 _BATCH_BYTES = 800 * 2**20  # of keys, values and scores; on CUDA, an eighth of its memory
@@ -40,7 +40,9 @@ class _Derived:
     """What is made of the weights when it is first needed."""
 
     probed: Probed | None = None
-    decoder: Decoder | None = None  # only the latest, as one in a lower precision holds weights of its own
+    decoder: PretrainedDecoder | None = (
+        None  # only the latest, as one in a lower precision holds weights of its own
+    )
     made_for: tuple[str, torch.device] | None = None
 
 
@@ -54,11 +56,11 @@ class Pretrained(Model):
         self,
         settings: PretrainedSettings,
         vocabulary: Vocabulary,
-        checkpoint: Checkpoint | None = None,
+        checkpoint: HubCheckpoint | None = None,
         precision: str = "float32",
     ) -> None:
         super().__init__(settings, vocabulary)
-        self.checkpoint = checkpoint or Checkpoint(settings.checkpoint)
+        self.checkpoint = checkpoint or HubCheckpoint(settings.checkpoint)
         self.network, self.generation = self.checkpoint.network(precision), self.checkpoint.generation
         self.codec, self._derived = PieceCodec(Pieces(self.checkpoint), self.generation), _Derived()
         self.generates = self.codec.generates
@@ -66,7 +68,7 @@ class Pretrained(Model):
     @classmethod
     def reopened(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
         """A run holds the checkpoint's small files, so it needs neither the hub nor the first folder."""
-        return cls(settings, vocabulary, Checkpoint(str(folder)) if (folder / CONFIG).exists() else None)
+        return cls(settings, vocabulary, HubCheckpoint(str(folder)) if (folder / CONFIG).exists() else None)
 
     def prepare(self, examples: Sequence[Example], counts: Mapping[str, int]) -> None:
         self.probed()  # a model that could never write is refused before it is trained
@@ -140,7 +142,7 @@ class Pretrained(Model):
 
     def forward(self, batch: Batch, coverage_weight: float = 0.0) -> dict[str, Tensor]:
         self._derived = _Derived()  # the weights are about to change
-        log_probs = Decoder(self.checkpoint, self.network).plainly(batch)
+        log_probs = PretrainedDecoder(self.checkpoint, self.network).reference_forward(batch)
         return self.loss_terms(batch, {}, Followed(log_probs), coverage_weight)
 
     def state_dict(self, *_: Any, **__: Any) -> Any:
@@ -165,11 +167,14 @@ class Pretrained(Model):
     def export(self, folder: Path) -> None:
         self.checkpoint.write(folder, WEIGHTS, self.generation)
 
-    def _decoder(self, precision: str | None = None) -> Decoder:
+    def _decoder(self, precision: str | None = None) -> PretrainedDecoder:
         derived, wanted = self._derived, (precision or self.generation.precision, self.device)
         if derived.decoder is None or derived.made_for != wanted:
             derived.decoder = None
-            derived.decoder, derived.made_for = Decoder(self.checkpoint, self._in(wanted[0])), wanted
+            derived.decoder, derived.made_for = (
+                PretrainedDecoder(self.checkpoint, self._in(wanted[0])),
+                wanted,
+            )
         return derived.decoder
 
     def _in(self, precision: str) -> Any:

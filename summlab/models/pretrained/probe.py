@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from summlab.errors import SummlabError
+from summlab.base.errors import SummlabError
 from summlab.models.batch import Example
-from summlab.models.pretrained.decoder import Decoder
+from summlab.models.pretrained.decoder import PretrainedDecoder
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.search.generation import Generation
 from summlab.text import tokenize
@@ -40,7 +40,7 @@ class Probed(NamedTuple):
 
 
 @torch.no_grad()
-def probe(decoder: Decoder, pieces: Pieces, settings: Generation) -> Probed:
+def probe(decoder: PretrainedDecoder, pieces: Pieces, settings: Generation) -> Probed:
     codec, summary, network = PieceCodec(pieces, settings), tokenize(SUMMARY), decoder.network
     source = codec.read(ARTICLE, settings.source_length)
     example = Example(source.words, source.sentence_starts, summary.words, article=source, summary=summary)
@@ -52,7 +52,7 @@ def probe(decoder: Decoder, pieces: Pieces, settings: Generation) -> Probed:
             log_probs, state, _ = decoder.run([article], state, previous.view(1, 1, 1), [])
             stepped.append(log_probs[0, 0, 0, word])
         attention = decoder.by_head(article, ids, len(source.words))
-        gap = torch.stack(stepped) - decoder.plainly(batch)[0, :3]
+        gap = torch.stack(stepped) - decoder.reference_forward(batch)[0, :3]
         agrees = bool(gap.abs().max() <= _TOLERANCE[network.dtype])
     except (RuntimeError, ValueError, TypeError, LookupError, AttributeError) as error:
         agrees, cause = False, str(error).strip().partition("\n")[0][:80]

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from summlab import limits
-from summlab.errors import SummlabError
+from summlab.base import limits
+from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch, Example
 from summlab.models.codec import Codec, Output
-from summlab.models.pretrained.checkpoint import Checkpoint
+from summlab.models.pretrained.checkpoint import HubCheckpoint
 from summlab.search.generation import ARTICLE, Generation
 from summlab.search.interface import Specials
 from summlab.text import Tokens, Vocabulary, readable, tokenize
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
 class Pieces:
     """What is costly to make of a tokenizer, and the same under any settings."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: HubCheckpoint) -> None:
         self.checkpoint, tokenizer = checkpoint, checkpoint.tokenizer
         saved = tokenizer.backend_tokenizer.to_str()
         self.marked, self.plain = (type(tokenizer.backend_tokenizer).from_str(saved) for _ in range(2))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from summlab.errors import unknown
+from summlab.base.errors import unknown
 from summlab.training.settings import Settings
 
 FINE_TUNE = "fine-tune"

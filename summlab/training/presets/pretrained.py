@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from summlab.models.pretrained import Checkpoint, Pretrained, PretrainedSettings
+from summlab.models.pretrained import HubCheckpoint, Pretrained, PretrainedSettings
 from summlab.search.generation import Generation
 from summlab.training.presets import FINE_TUNE
 from summlab.training.settings import Settings, Training
@@ -26,7 +26,7 @@ PRESETS = {FINE_TUNE: Settings(Pretrained, PretrainedSettings(), _TRAINING, Gene
 
 def fine_tuning(name: str) -> Settings:
     """With the checkpoint's own search, but for a least length: the new data will teach it when to stop."""
-    checkpoint = Checkpoint(name)
+    checkpoint = HubCheckpoint(name)
     training = (
         replace(_TRAINING, learning_rate=_T5_RATE) if "t5" in checkpoint.config.model_type else _TRAINING
     )

@@ -1,1 +1,0 @@
-"""Measures beyond ROUGE, and how well each agrees with people."""

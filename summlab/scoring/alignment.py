@@ -1,0 +1,66 @@
+"""Whether summaries are of the articles that they are paired with, judged by their rarest words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from heapq import nsmallest
+from itertools import chain
+
+import numpy as np
+
+_WORD = re.compile(r"\w{3,}")
+_FEW = 5  # fewer summaries than this may all fit poorly by chance
+_CLUES = 12  # words of each summary
+_COMMON = 30  # a word in more articles than this points to none, which keeps the search linear
+
+
+class AlignmentCheck:
+    """How well each summary fits its source: the share of its clues that the source holds."""
+
+    def __init__(self, summaries: Sequence[str], sources: Sequence[str]) -> None:
+        words = [set(_WORD.findall(summary.lower())) for summary in summaries]
+        counts = Counter(chain.from_iterable(words))
+        self._clues = [nsmallest(_CLUES, own, lambda w: (counts[w], -len(w), w)) for own in words]
+        self._sources = [source.lower() for source in sources]
+        self._own = {at: self._share(at, at) for at, clues in enumerate(self._clues) if clues}
+
+    def doubt(self, ids: Sequence[str]) -> str:
+        """What is wrong with the summaries, to follow their name in a message; or nothing."""
+        if strays := self.strays():
+            at, home = next(iter(strays.items()))
+            return (
+                f"match other articles better than their own in at least {len(strays):,} of {len(ids):,} "
+                f"cases (that of id {ids[at]!r} is about id {ids[home]!r})"
+            )
+        return "match their own articles no better than other articles" if self.is_chance() else ""
+
+    def strays(self) -> dict[int, int]:
+        """The summaries that clearly belong to another source, each with that source. Empty, if few do."""
+        poor = [at for at, share in self._own.items() if share <= 0.5]
+        wanted = {clue for at in poor for clue in self._clues[at]}
+        homes = defaultdict(list)
+        for at, source in enumerate(self._sources):
+            if self._own.get(at, 0) <= 0.5:  # a source that its own summary fits is taken
+                for word in wanted.intersection(_WORD.findall(source)):
+                    homes[word].append(at)
+        found = {}
+        for at in poor:
+            clues = self._clues[at]
+            votes = Counter(home for clue in clues if len(homes[clue]) <= _COMMON for home in homes[clue])
+            for home, count in votes.most_common(1):
+                if count > 1 and self._share(at, home) >= self._own[at] + 0.5:
+                    found[at] = home
+        # A weak system may write the same for many articles, and a large set has articles on one story.
+        return found if len(set(found.values())) >= max(2, len(poor) / 10) else {}
+
+    def is_chance(self) -> bool:
+        """Whether the summaries fit their own sources hardly better than they fit any other."""
+        if len(self._own) < _FEW:
+            return False
+        size = len(self._sources)
+        gains = [share - self._share(at, (at + size // 2) % size) for at, share in self._own.items()]
+        return bool(np.mean(gains) < 0.1 and np.mean(list(self._own.values())) < 0.5)
+
+    def _share(self, summary: int, source: int) -> float:
+        clues = self._clues[summary]
+        return sum(clue in self._sources[source] for clue in clues) / len(clues)

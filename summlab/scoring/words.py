@@ -1,0 +1,91 @@
+"""Which words carry content, which are numbers, and which are names."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+
+from summlab.text import Tokens, tokenize
+
+_FUNCTION_WORDS = frozenset(
+    "a about after all also an and any are as at be been before being both but by can could did do does "  # noqa: SIM905
+    "during each for from had has have he her here him his how i if in into is it its just may me more "
+    "most my n't no not now of off on only or other our out over said says she should so some than that "
+    "the their them then there these they this those to under up was we were what when where which while "
+    "who why will with would you your".split()
+)
+_CALENDAR = frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday january february april june july august "  # noqa: SIM905
+    "september october november december".split()
+)
+# Not "one", which is more often a pronoun.
+_NUMBERS = dict(
+    zip(
+        "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
+        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety".split(),
+        map(str, [*range(2, 20), *range(20, 100, 10)]),
+        strict=True,
+    )
+)
+
+
+def is_content(word: str) -> bool:
+    return word[0].isalnum() and word not in _FUNCTION_WORDS
+
+
+def number(word: str) -> str | None:
+    """One spelling for `1,200` and `1200`, for `4th`, `4` and `four`; None for what is no number."""
+    return word.replace(",", "").rstrip("stndrh") if word[0].isdigit() else _NUMBERS.get(word)
+
+
+def content_words(words: Iterable[str]) -> list[str]:
+    return [word for word in dict.fromkeys(words) if is_content(word)]
+
+
+def names(tokens: Tokens, tagged: Container[int] | None = None) -> set[int]:
+    """The positions that a tagger gave, or else of capitals inside a sentence; and of known names, since a
+    model writes the words that it generates in lower case."""
+    if tagged is None:
+        tagged = {at for at, capital in enumerate(_capitals_inside(tokens)) if capital}
+    return {
+        at
+        for at, word in enumerate(tokens.words)
+        if word in _known_names() or (at in tagged and is_content(word))
+    }
+
+
+def missing(written: Tokens, named: Container[int], source: Tokens) -> str:
+    """The output's numbers, and its words at the `named` positions, that the article lacks."""
+    known = {*source.words, "unk"}
+    numbers, found = set(map(number, known)), []
+    for position, word in enumerate(written.words):
+        if value := number(word):
+            if value not in numbers:
+                found.append(word)
+        elif position in named and known.isdisjoint([word, word + ".", word + "s", word.rstrip(".s")]):
+            found.append(word)
+    return " ".join(dict.fromkeys(found))
+
+
+def learn_names(texts: Iterable[str]) -> list[str]:
+    """The words that have a capital, inside a sentence, three times or more and 19 times in 20."""
+    counts: Counter[tuple[str, bool | None]] = Counter()
+    for tokens in map(tokenize, texts):
+        counts.update(zip(tokens.words, _capitals_inside(tokens), strict=True))
+    words = {word for word, _ in counts if word.isalpha() and len(word) > 2 and is_content(word)}
+    return sorted(word for word in words if counts[word, True] >= max(3, 19 * counts[word, False]))
+
+
+def _capitals_inside(tokens: Tokens) -> Iterator[bool | None]:
+    """None where a capital would say nothing: at the start of a sentence, a quotation or a caption."""
+    openers = set(tokens.sentence_starts)
+    for position, (start, _) in enumerate(tokens.spans):
+        before = tokens.words[position - 1]
+        is_inside = position not in openers and (before[0].isalnum() or before == ",")
+        yield tokens.text[start].isupper() if is_inside else None
+
+
+@cache
+def _known_names() -> frozenset[str]:
+    lines = files("summlab.scoring").joinpath("names.txt").read_text("utf-8").splitlines()
+    return _CALENDAR.union(*(line.split() for line in lines if not line.startswith("#")))

@@ -1,0 +1,192 @@
+"""What can be left off the end of a sentence."""
+
+from collections.abc import Iterator, Sequence
+
+from summlab.search.grammar.outline import Outline, outside
+from summlab.search.grammar.words import (
+    CONJUNCTIONS,
+    DASH,
+    FUNCTION_WORDS,
+    OPENERS,
+    PAUSES,
+    QUOTATION,
+    REPORTING,
+    STEMS,
+    SURE,
+    WORDS,
+    is_adverb,
+    is_age,
+    is_date,
+    is_gerund,
+    is_past,
+    is_year,
+    opens_noun,
+)
+from summlab.text.sentences import Span
+
+_UNFINISHED = FUNCTION_WORDS - {"it", "her", "today", "yesterday", "again"} | REPORTING | PAUSES
+_AFTER_PARTICIPLES = (FUNCTION_WORDS | WORDS.objects | WORDS.numbers) - CONJUNCTIONS
+_UNLIKE_NOUNS = FUNCTION_WORDS - {"and"} | PAUSES
+_SCOPING = WORDS.negations | WORDS.rankings  # `was not fired because`, `the first to win after`
+
+
+def trailing_source(shape: Outline, subject: int) -> int:
+    """The comma before a closing `police said` or `according to ...`; failing that, the end."""
+    parts = shape.parts(subject)
+    for index, (a, b) in list(enumerate(parts))[1:][-3:]:
+        if shape[a - 1] != "," or shape[a] in OPENERS or shape[a] in CONJUNCTIONS or is_gerund(shape[a]):
+            continue
+        verbs = [
+            at for at in range(a, b) if shape[at] in REPORTING and (shape.tensed[at] or is_past(shape[at]))
+        ]
+        is_bare = verbs and not (
+            SURE in shape.tensed[verbs[-1] + 1 :] or {"that", QUOTATION} & {*shape.words[verbs[-1] :]}
+        )
+        if not (is_bare or shape[a] == "according"):
+            continue
+        earlier = [(shape.main_verb(c, d), d) for c, d in parts[:index] if shape[c] not in WORDS.relatives]
+        stops = [d for verb, d in earlier if shape.is_sure(verb) or (verb and index == 1)]
+        if stops:
+            return stops[-1] if verbs[:1] == [a] else a - 1  # `It fell, the mayor, Ann Lee, said`
+    return len(shape.words)
+
+
+def ends(shape: Outline, subject: int, verb: int, source: int, asides: Sequence[Span]) -> Iterator[int]:
+    """Each place where every clause that has opened has its verb, and what follows only adds to it."""
+    tail = set(shape.words[source:])
+    if (
+        tail & WORDS.hedges or {"told", "was"} <= tail or shape[subject] in WORDS.auxiliaries
+    ):  # `Had she known`
+        return
+    if tail:
+        yield source
+    needed, seen = _last_needed(shape, verb, source, asides), set[str]()
+    for at in outside(subject, source, asides):
+        if at > needed and _can_close(shape, at) and _is_boundary(shape, at, source, seen):
+            yield at
+        if at > verb and (shape[at] == ":" or (shape[at - 1], shape[at]) == (",", "with")):
+            return  # what follows need have no tensed verb, so its end cannot be told
+        seen.add("most" if shape[at].endswith("est") else shape[at])
+        if at >= verb:
+            needed = max(needed, _awaited(shape, at, source, asides))
+
+
+def _last_needed(shape: Outline, verb: int, stop: int, asides: Sequence[Span]) -> int:
+    """No end comes before a condition, nor before a verb that may be the sentence's real one."""
+    resumed, last = {b for _, b in asides}, verb
+    for at in range(verb + 1, stop):
+        is_stray = shape.is_doubtful(verb) or (shape[at - 1] in PAUSES and at not in resumed)
+        if shape[at] in WORDS.conditions or (is_stray and shape.is_sure(at)):
+            last = at + 1
+    return last
+
+
+def _awaited(shape: Outline, at: int, stop: int, asides: Sequence[Span]) -> int:
+    """The verb of the clause that a word opens, as `who` must, and `said` or `after` may."""
+    word, must = shape[at], shape.opens_clause(at)
+    if word in WORDS.auxiliaries and shape[at + 1] == ",":  # `was, with Lee, the best`
+        return stop
+    may = (
+        word in REPORTING or word in WORDS.subordinators or (word in CONJUNCTIONS and shape[at - 1] in PAUSES)
+    )
+    if not (must or may):
+        return at
+    verb = shape.main_verb(at + 1 + (shape[at + 1] == "that"), stop, asides)
+    if verb is None:
+        return stop if must else at
+    return verb if must or word in REPORTING or shape.is_sure(verb) else at
+
+
+def _can_close(shape: Outline, at: int) -> bool:
+    last = shape[at - 1]
+    is_verb = shape.tensed[at - 1] or (shape[at - 2] == "to" and last in STEMS)
+    leads_on = is_verb or last in WORDS.leading_on or is_adverb(last)
+    return last not in _UNFINISHED and (shape[at] in PAUSES or not leads_on)
+
+
+def _is_boundary(shape: Outline, at: int, stop: int, seen: set[str]) -> bool:
+    """Whether what starts here only adds to the clause before it, whose words are `seen`."""
+    word, following = shape[at], shape[at + 1]
+    if word in (",", DASH):
+        return _is_afterthought(shape, at + 1, stop, seen)
+    if word == ";":
+        return shape.is_sure(shape.main_verb(at + 1, stop))
+    if not seen.isdisjoint(_SCOPING):
+        return False
+    if word in ("and", "but"):
+        return "," not in seen and _joins_clauses(shape, at)
+    if word == "as":  # not `described as`, `as big as`
+        if "as" in seen or is_past(shape[at - 1]) or following in ("a", "an", "if"):
+            return False
+        return _is_story(seen) and shape.is_sure(shape.main_verb(at + 1, min(at + 7, stop)))
+    if word in ("when", "while", "whilst", "before", "during"):
+        return _is_story(seen)
+    if is_date(word, following) or (word == "in" and (following in WORDS.months or is_year(following))):
+        return shape[at + 2] != "'s"
+    if word in ("in", "at", "near", "outside"):
+        return "there" not in seen and _is_place(shape, at)
+    if word in ("who", "which", "that") or (following in ("by", "in") and is_past(word)):
+        return _is_definition(shape, at)
+    return word in WORDS.circumstances or (word, following) == ("ahead", "of")
+
+
+def _is_story(words: set[str]) -> bool:
+    """Of the present or the future, `when` states a condition."""
+    return words.isdisjoint(WORDS.modals) and any(map(is_past, words))
+
+
+def _is_place(shape: Outline, at: int) -> bool:
+    """`In the harbour`, after a whole noun phrase that does not need it."""
+    last, following = shape[at - 1], shape[at + 1]
+    if (
+        is_past(last)
+        or is_gerund(last)
+        or last[0].isdigit()
+        or is_gerund(following)
+        or WORDS.idioms.intersection([following, shape[at + 2]])
+    ):
+        return False
+    before = [shape[at - back] for back in range(1, 7)]
+    opener = next((word for word in before[1:4] if word in FUNCTION_WORDS), "to")
+    is_noun = opener != "to" and (opener in WORDS.prepositions or opener in WORDS.determiners)
+    return is_noun and opens_noun(following) and WORDS.placing.isdisjoint(before)
+
+
+def _is_definition(shape: Outline, at: int) -> bool:
+    """`Is an American actress` is worth saying without its `who ...`."""
+    return any(
+        shape[noun - 2] in ("is", "was")
+        and shape[noun - 1] in ("a", "an")
+        and _UNLIKE_NOUNS.isdisjoint(shape.words[noun:at])
+        for noun in range(at - 5, at - 1)
+    )
+
+
+def _is_afterthought(shape: Outline, at: int, stop: int, seen: set[str]) -> bool:
+    """Whether what follows a comma or a dash can go. The rest of a list cannot, nor a second adjective."""
+    first, second = shape[at], shape[at + 1]
+    if first in WORDS.relatives or first == "including" or (is_age(first) and second in (",", ".")):
+        return True
+    if first in WORDS.contrasts:
+        return "only" not in seen and second != "only" and (first == "despite" or any(shape.tensed[at:stop]))
+    if first == "and":
+        return _joins_clauses(shape, at) and seen.isdisjoint(["between", "both"])
+    if first in WORDS.circumstances or first in ("with", "as"):
+        return seen.isdisjoint(WORDS.negations)
+    if first in ("a", "an", "the"):
+        near = {*shape.words[max(at - 4, 0) : at - 1], *shape.words[at:stop]}
+        return (
+            "," not in near
+            and CONJUNCTIONS.isdisjoint(shape.words[at:stop])
+            and not shape.main_verb(at, stop)
+        )
+    return is_gerund(first) and (first in REPORTING or second in _AFTER_PARTICIPLES)
+
+
+def _joins_clauses(shape: Outline, at: int) -> bool:
+    """Whether the conjunction here leads to a verb, or to a subject and its verb."""
+    following = shape.past_adverbs(at + 1)
+    if shape.is_sure(following) or shape[following] in WORDS.subjects or shape[following] == "there":
+        return True
+    has_subject = shape[at - 1] == "," and shape[following] in WORDS.determiners
+    return has_subject and SURE in shape.tensed[following : following + 6]
