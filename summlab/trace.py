@@ -1,7 +1,7 @@
 """The record of how one summary was written. Every view and every error label reads this, never a model."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -14,14 +14,15 @@ from summlab.base.records import read_record, stamped, write_record
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 
-VERSION = 4
+VERSION = 5
 Floats = NDArray[np.float32]
 Fate = Literal["chosen", "kept", "pruned", "finished"]
 Unit = Literal["word", "sentence"]
 By = Literal["sentence", "word", "occurrences"]  # the last hides a word wherever it stands
+Ending = Literal["stop", "length", "refusal"]
 Spans = list[tuple[int, int]]
 _PER_OUTPUT = ("p_gen", "copy_share", "log_prob", "entropy")
-_ARRAYS = ("attention", "salience", "head_attention", "head_units", "influence", *_PER_OUTPUT)
+_ARRAYS = ("attention", "salience", "head_attention", "head_units", "head_effects", "influence", *_PER_OUTPUT)
 
 
 class BeamNode(NamedTuple):
@@ -29,8 +30,26 @@ class BeamNode(NamedTuple):
 
     parent: int  # index of the node before it; -1 for a first word
     word: str
-    log_prob: float  # of the whole path up to here, as the search weighed it: any features are included
+    score: float  # the search's score for the whole path up to here
     fate: Fate  # chosen: on the path of the summary
+    parts: dict[str, float] | None = None  # they add up to the score: "model", then each feature or rule
+
+    @property
+    def log_prob(self) -> float:
+        return self.score
+
+    @classmethod
+    def of(cls, parent: Any, word: Any, score: Any, fate: Any, parts: Any = None) -> "BeamNode":
+        """From its JSON."""
+        amounts = None if parts is None else {name: float(amount) for name, amount in parts.items()}
+        return cls(int(parent), str(word), float(score), fate, amounts)
+
+
+class Usage(NamedTuple):
+    """The tokens that a server counted for one summary."""
+
+    prompt: int
+    completion: int
 
 
 class Verdict(NamedTuple):
@@ -40,11 +59,12 @@ class Verdict(NamedTuple):
     score: float  # from 0 to 1
     supported: bool  # whether the score reaches the judge's threshold
     evidence: list[tuple[int, int]]  # the characters of the article's sentences that it was judged against
+    doubts: list[tuple[int, int]] = []  # noqa: RUF012  # the unsupported words' characters in the summary
 
     @classmethod
-    def of(cls, span: Any, score: Any, supported: Any, evidence: Any) -> "Verdict":
+    def of(cls, span: Any, score: Any, supported: Any, evidence: Any, doubts: Any = ()) -> "Verdict":
         """From its JSON."""
-        return cls(_spans([span])[0], float(score), bool(supported), _spans(evidence))
+        return cls(_spans([span])[0], float(score), bool(supported), _spans(evidence), _spans(doubts))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,9 +105,17 @@ class Trace:
     head_attention: Floats | None = None
 
     # Once it has been explained: how far each word's probability falls when each span is hidden.
-    influence: Floats | None = None  # (output, spans)
+    influence: Floats | None = None  # (output, spans); NaN for a span that was not measured
     influence_spans: list[tuple[int, int]] | None = None  # characters of `article`
     influence_by: By | None = None
+
+    reasons: list[dict[str, str]] | None = None  # for each output word, why each likelier word lost to it
+    query: str | None = None
+    ending: Ending | None = None  # why the writing ended
+    usage: Usage | None = None
+    attended: dict[int, tuple[int, int]] | None = None  # output word: the characters it was made to attend to
+    heads_off: list[tuple[int, int]] | None = None  # the (layer, head) that were silenced, from 1
+    head_effects: Floats | None = None  # (layers, heads) the fall in log-probability without each head
 
     def __post_init__(self) -> None:
         steps, units = len(self.output), len(self.source)
@@ -97,7 +125,7 @@ class Trace:
                 raise SummlabError(f"A trace's {name} has shape {values.shape}, and its words need {shape}.")
         for name, size, text in (("spans", units, self.article), ("output_spans", steps, self.summary)):
             spans = getattr(self, name)
-            if len(spans) != size or not all(0 <= start <= end <= len(text) for start, end in spans):
+            if len(spans) != size or not _inside(spans, text):
                 raise SummlabError(f"A trace's {name} do not fit its text.")
         if (heads := self.head_units) is not None or self.head_attention is not None:
             fits = heads is not None and heads.ndim == 4 and heads.shape == np.shape(self.head_attention)  # type: ignore[arg-type]
@@ -105,23 +133,30 @@ class Trace:
                 raise SummlabError("A trace's heads do not fit its words.")
         if any(part is not None for part in (self.influence, self.influence_spans, self.influence_by)):
             spans = self.influence_spans or []
-            inside = spans and all(0 <= start <= end <= len(self.article) for start, end in spans)
+            inside = spans and _inside(spans, self.article)
             shaped = np.shape(self.influence) == (steps, len(spans))  # type: ignore[arg-type]
             if not (inside and shaped and self.influence_by in get_args(By)):
                 raise SummlabError("A trace's influence does not fit its words and spans.")
-        if self.alternatives is not None and len(self.alternatives) != steps:
-            raise SummlabError("A trace's alternatives do not fit its output.")
+        for name in ("alternatives", "reasons"):
+            if (values := getattr(self, name)) is not None and len(values) != steps:
+                raise SummlabError(f"A trace's {name} do not fit its output.")
+        if self.head_effects is not None and self.head_effects.ndim != 2:
+            raise SummlabError("A trace's head_effects are not a table of layers and heads.")
         if any(not -1 <= node.parent < index for index, node in enumerate(self.beam or [])):
             raise SummlabError("A trace's beam is not a tree.")
-        if self.unit not in get_args(Unit) or any(
-            node.fate not in get_args(Fate) for node in self.beam or []
-        ):
-            raise SummlabError("A trace has an unknown unit or fate.")
+        choices = [
+            (self.unit, Unit),
+            (self.ending or "stop", Ending),
+            *((n.fate, Fate) for n in self.beam or []),
+        ]
+        if any(value not in get_args(kind) for value, kind in choices):
+            raise SummlabError("A trace has an unknown unit, ending or fate.")
         if not 0 <= self.forced <= steps or any(not 0 <= start <= end for start, end in self.hidden or []):
             raise SummlabError("A trace's forced count or hidden spans do not fit its text.")
-        for verdict in self.support or []:
-            places = [(verdict.span, self.summary), *((span, self.article) for span in verdict.evidence)]
-            if not all(0 <= start <= end <= len(text) for (start, end), text in places):
+        if not _inside(list((self.attended or {}).values()), self.article):
+            raise SummlabError("A trace's attended spans do not fit its text.")
+        for span, _, _, evidence, doubts in self.support or []:
+            if not (_inside([span, *doubts], self.summary) and _inside(evidence, self.article)):
                 raise SummlabError("A trace's support does not fit its text.")
 
     def __repr__(self) -> str:
@@ -137,7 +172,7 @@ class Trace:
     def save(self, path: StrPath) -> None:
         target = check_output(path, stamped("trace"))
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        values |= {name: values[name].tolist() for name in _ARRAYS if values[name] is not None}
+        values |= {name: _listed(values[name]) for name in _ARRAYS if values[name] is not None}
         write_record(target, "trace", VERSION, values, indent=None)
 
     @classmethod
@@ -145,7 +180,7 @@ class Trace:
         record = read_record(path, "trace", VERSION)
         try:
             return cls(**{name: _restore(name, value, record) for name, value in record.items()})
-        except (ValueError, TypeError, KeyError, OverflowError) as error:
+        except (ValueError, TypeError, KeyError, OverflowError, AttributeError) as error:
             raise SummlabError(f"{path} is a damaged trace ({error}); save it again.") from None
 
 
@@ -171,8 +206,33 @@ def origins_by_step(trace: Trace) -> list[int | None]:
     return [origins[bisect_left(steps, step)] for step in range(len(trace.output))]
 
 
-def _spans(value: Any) -> list[tuple[int, int]]:
+def _inside(spans: Spans, text: str) -> bool:
+    return all(0 <= start <= end <= len(text) for start, end in spans)
+
+
+def _listed(array: np.ndarray) -> list:
+    """JSON has no NaN, so null stands for it."""
+    return np.where(np.isnan(array), None, array).tolist()  # type: ignore[call-overload]
+
+
+def _spans(value: Any) -> Spans:
     return [(int(start), int(end)) for start, end in value]
+
+
+# How each field is made from its JSON. The rest are text.
+_READERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(_ARRAYS, lambda value: np.array(value, np.float32)),
+    **dict.fromkeys(["spans", "output_spans", "hidden", "influence_spans", "heads_off"], _spans),
+    **dict.fromkeys(["source", "output", "unknown"], lambda words: [str(word) for word in words]),
+    **{"truncated_at": int, "forced": int, "score": float, "reference_score": float},
+    "head_units": lambda value: np.array(value, np.int32),
+    "support": lambda verdicts: [Verdict.of(*verdict) for verdict in verdicts],
+    "beam": lambda nodes: [BeamNode.of(*node) for node in nodes],
+    "alternatives": lambda steps: [[(str(word), float(chance)) for word, chance in step] for step in steps],
+    "reasons": lambda steps: [{word: str(reason) for word, reason in step.items()} for step in steps],
+    "usage": lambda counts: Usage(*map(int, counts)),
+    "attended": lambda spans: dict(zip(map(int, spans), _spans(spans.values()), strict=True)),
+}
 
 
 def _restore(name: str, value: Any, record: dict[str, Any]) -> Any:
@@ -181,18 +241,5 @@ def _restore(name: str, value: Any, record: dict[str, Any]) -> Any:
         if Trace.__dataclass_fields__[name].default is not None:
             raise ValueError(f"it has no {name}")
         return None
-    if name in _ARRAYS:
-        array = np.array(value, dtype=np.int32 if name == "head_units" else np.float32)
-        return array.reshape(0, len(record["source"])) if name == "attention" and value == [] else array
-    if name in ("spans", "output_spans", "hidden", "influence_spans"):
-        return _spans(value)
-    if name == "support":
-        return [Verdict.of(*verdict) for verdict in value]
-    if name == "alternatives":
-        return [[(str(word), float(probability)) for word, probability in step] for step in value]
-    if name == "beam":
-        return [BeamNode(int(parent), str(word), float(score), fate) for parent, word, score, fate in value]
-    if name in ("source", "output", "unknown"):
-        return [str(word) for word in value]
-    kinds: dict[str, type] = {"truncated_at": int, "forced": int, "score": float, "reference_score": float}
-    return kinds.get(name, str)(value)
+    restored = _READERS.get(name, str)(value)
+    return restored.reshape(0, len(record["source"])) if name == "attention" and value == [] else restored

@@ -10,7 +10,7 @@ import pytest
 from fuzzing import damaged_bytes, damaged_json
 
 from summlab import SummlabError, Trace
-from summlab.trace import BeamNode, Verdict
+from summlab.trace import BeamNode, Usage, Verdict
 
 FORMAT_1 = Path(__file__).parent / "fixtures/formats/trace-1.json"
 BARE = Trace("Zoë won. Rain.", ["zoë", "won", "."], [(0, 3), (4, 7), (7, 8)], [], "", [])
@@ -49,6 +49,20 @@ WITH_HEADS = replace(
 EXPLAINED = replace(
     WITH_HEADS, influence=np.float32([[0.5], [-0.25]]), influence_spans=[(0, 8)], influence_by="sentence"
 )
+WITH_REASONS = replace(
+    EXPLAINED,
+    beam=[node._replace(parts={"model": node.score - 1, "bigram": 1.0}) for node in FULL.beam],
+    support=[Verdict((0, 8), 0.25, False, [(0, 8)], [(4, 8)])],
+    influence=np.float32([[0.5, np.nan], [-0.25, np.nan]]),
+    influence_spans=[(0, 8), (9, 14)],
+    reasons=[{}, {"won": "Its path fell out of the beam at word 3."}],
+    query="Who won?",
+    ending="length",
+    usage=Usage(12, 2),
+    attended={1: (4, 7)},
+    heads_off=[(1, 2)],
+    head_effects=np.float32([[0.5, -0.125]]),
+)
 
 
 def assert_same(found, expected):
@@ -60,7 +74,7 @@ def assert_same(found, expected):
             assert ours == theirs
 
 
-@pytest.mark.parametrize("trace", [JUDGED, BARE, replace(BARE, attention=np.zeros((0, 3), np.float32))])
+@pytest.mark.parametrize("trace", [WITH_REASONS, BARE, replace(BARE, attention=np.zeros((0, 3), np.float32))])
 def test_a_trace_comes_back_as_it_was(tmp_path, trace):
     trace.save(tmp_path / "new/trace.json")
     assert_same(Trace.load(tmp_path / "new/trace.json"), trace)
@@ -82,6 +96,15 @@ def test_format_4_opens():
     assert_same(Trace.load(FORMAT_1.with_name("trace-4.json")), EXPLAINED)
 
 
+def test_format_5_opens():
+    assert_same(Trace.load(FORMAT_1.with_name("trace-5.json")), WITH_REASONS)
+
+
+def test_a_span_that_was_not_measured_is_saved_as_standard_json(tmp_path):
+    WITH_REASONS.save(tmp_path / "trace.json")
+    assert json.loads((tmp_path / "trace.json").read_bytes())["influence"] == [[0.5, None], [-0.25, None]]
+
+
 def test_coverage_is_the_attention_of_earlier_steps():
     assert FULL.coverage.tolist() == [[0, 0, 0], [0.75, 0.25, 0]]
     assert BARE.coverage is None
@@ -90,7 +113,11 @@ def test_coverage_is_the_attention_of_earlier_steps():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 5}, "trace format 5.*upgrade"),
+        ({"version": 6}, "trace format 6.*upgrade"),
+        ({"reasons": [{}]}, "damaged.*reasons"),
+        ({"ending": "<b>"}, "damaged.*ending"),
+        ({"attended": {"0": [0, 99]}}, "damaged.*attended"),
+        ({"support": [[[0, 8], 0.5, False, [], [[0, 99]]]]}, "support does not fit"),
         ({"support": [[[0, 8], 0.5, False, [[0, 99]]]]}, "support does not fit"),
         ({"format": "summlab-run"}, "not in summlab's trace format"),
         ({"head_units": [[[[7]]]] * 2, "head_attention": [[[[1]]]] * 2}, "damaged.*heads"),
@@ -121,7 +148,7 @@ def test_a_file_that_does_not_hold_together_is_refused(tmp_path, change, message
 def test_a_damaged_file_is_refused_in_one_line_or_is_still_a_trace(tmp_path, damage):
     draw, path, refused = random.Random(0), tmp_path / "trace.json", 0
     for _ in range(600):
-        path.write_bytes(damage(FORMAT_1.read_bytes(), draw))
+        path.write_bytes(damage(FORMAT_1.with_name("trace-5.json").read_bytes(), draw))
         try:
             trace = Trace.load(path)
         except SummlabError as error:

@@ -33,6 +33,10 @@ class Decoding:
     p_gen: float | None = None  # force the gate
     splicing: Splicing = "free"  # how a sentence may be put together from the article; see `splicing.py`
     dangling_pronouns: bool = True  # False, with rules on splicing: a pronoun needs the sentence before it
+    temperature: float | None = None  # above 0, words are sampled and `beam` is not used
+    top_p: float = 1.0  # sample among the likeliest words that hold this much of the probability
+    seed: int = 0  # of the sampling
+    attend: tuple[tuple[int, tuple[int, int]], ...] = ()  # an output word, from 0, and the characters it sees
 
     def __post_init__(self) -> None:
         require(self, 1, limits.BEAM, "beam")
@@ -44,12 +48,19 @@ class Decoding:
             if abs(weight) > _HEAVIEST:
                 raise SummlabError(f"{name} is {weight}; keep it within {_HEAVIEST:,} of 0.")
         require(self, 0, 10, "length_penalty")
-        require(self, 0, 1, "p_gen")
-        require(self, 1, self.beam, "n_best")
+        require(self, 0, 1, "p_gen", "top_p")
+        require(self, 0, 100, "temperature")
+        require(self, 0, 2**63 - 1, "seed")
+        require(self, 1, limits.BEAM if self.samples else self.beam, "n_best")
         if self.min_length > self.max_length:
             raise SummlabError(
                 f"min_length {self.min_length} is above max_length {self.max_length}; lower it."
             )
+
+    @property
+    def samples(self) -> bool:
+        """Whether words are drawn at random. `top_p` without a temperature samples at temperature 1."""
+        return self.top_p < 1 if self.temperature is None else self.temperature > 0
 
     @property
     def steps(self) -> int:

@@ -134,6 +134,7 @@ def traces(
                 salience=None if salience is None else _array(salience[row])[columns],
                 beam=None if tried is None else _beam_tree(encoded, tried, path, output),
                 score=score,
+                ending=None if path.nodes is None else "stop" if len(ids) < len(path.ids) else "length",
                 reference_score=(reference_scores[row] if reference_scores else score) if reference else None,
                 **values,
             )
