@@ -1,9 +1,19 @@
 """Articles and their summaries, from the files that people really have."""
 
-from summlab.corpora.columns import find_column
+from summlab.corpora.columns import as_number, find_column
 from summlab.corpora.corpus import Corpus
 from summlab.corpora.lines import read_lines
-from summlab.corpora.loading import load_corpus
+from summlab.corpora.loading import load_corpus, read_rows
+from summlab.corpora.marks import split_name
 from summlab.corpora.tables import read_table
 
-__all__ = ["Corpus", "find_column", "load_corpus", "read_lines", "read_table"]
+__all__ = [
+    "Corpus",
+    "as_number",
+    "find_column",
+    "load_corpus",
+    "read_lines",
+    "read_rows",
+    "read_table",
+    "split_name",
+]

@@ -1,6 +1,7 @@
 """Which columns hold the id, the article and the summaries."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,8 +15,9 @@ Record = dict[str, Any]
 IDS = ("id", "article_id", "doc_id", "document_id", "story_id", "guid", "uid")
 ARTICLES = (
     *("article", "article_text", "document", "text", "full_text", "body", "content", "story", "dialogue"),
-    *("articles", "documents", "source_text", "input_text", "source", "src", "input"),
+    *("articles", "documents", "source_text", "input_text", "source", "src", "input", "doc"),
 )
+QUERIES = ("query", "question", "query_text", "question_text")
 TITLES = ("headline", "headlines", "title")
 SUMMARIES = (
     *("summary", "summary_text", "highlights", "highlight", "abstract", "abstract_text", "summaries"),
@@ -25,6 +27,10 @@ SUMMARIES = (
 # A list under one of these names is the sentences of one summary; under another it is several references.
 SENTENCE_LISTS = ("highlights", "highlight", "abstract", "abstracttext")
 
+_NUMBER_WORDS = {
+    **{"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0},
+    **dict.fromkeys(("", "-", "na", "n/a", "#n/a", "<na>", "none", "null"), math.nan),
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -59,6 +65,14 @@ def as_text(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
+def as_number(value: object) -> float:
+    """A cell as a number: 1 for true, 0.5 for `0,5`, NaN for `n/a`. Anything else raises a ValueError."""
+    text = as_text(value).strip().lower()
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"the comma in {text} may mark either thousands or decimals")
+    return _NUMBER_WORDS[text] if text in _NUMBER_WORDS else float(text.replace(",", "."))
+
+
 @dataclass(frozen=True)
 class Columns:
     """The columns of one table, by what they hold."""
@@ -66,6 +80,7 @@ class Columns:
     id: str | None
     article: str
     summaries: tuple[str, ...]
+    query: str | None
 
     def pair(self, record: Record, position: int) -> Record:
         """A record under summlab's names, followed by its other fields."""
@@ -83,6 +98,8 @@ class Columns:
         pair["summary"] = references[0] if references else ""
         if several:
             pair["references"] = references
+        if self.query:
+            pair["query"] = as_text(rest.pop(self.query, None)).strip()
         taken = ("id", "article", "summary", "references")
         return pair | {f"original_{name}" if name in taken else name: value for name, value in rest.items()}
 
@@ -105,7 +122,8 @@ def choose_columns(
     others = [column for column in present if column != articles]
     chosen = named or _numbered(others) or [need("summary", None, SUMMARIES, others)]
     key = need("id", id, (), present) if id else find_column(present, *IDS)
-    return Columns(key, articles, tuple(chosen))
+    query = find_column([column for column in others if column not in chosen], *QUERIES)
+    return Columns(key, articles, tuple(chosen), query)
 
 
 def has_summaries(columns: Sequence[str]) -> bool:

@@ -1,9 +1,10 @@
 """From a name, file, folder or DataFrame to a corpus."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -11,10 +12,11 @@ import pandas as pd
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
+from summlab.corpora.columns import ARTICLES, IDS, QUERIES, SUMMARIES, Record, find_column
 from summlab.corpora.corpus import Corpus
 from summlab.corpora.folders import file_source, folder_sources
-from summlab.corpora.marks import SPLITS, WHOLE
-from summlab.corpora.sources import Aligned, Documents, Download, Frame, ReadOptions
+from summlab.corpora.marks import SPLITS, WHOLE, split_name
+from summlab.corpora.sources import Aligned, Documents, Download, Files, Frame, ReadOptions
 
 
 def load_corpus(
@@ -61,6 +63,33 @@ def load_corpus(
     if all(isinstance(found, Aligned | Documents) for found in sources.values()):
         reading = replace(reading, article=None, summaries=())  # they named files, which are now found
     return Corpus(path.name, sources, reading, seed)
+
+
+def read_rows(source: StrPath | pd.DataFrame, *names: str) -> Iterator[Record]:
+    """Stream the rows of any table, with its columns recognised as a corpus's are.
+
+    The columns in `names` are found whatever their case and spacing, and `id`, `article`, `summary`, `query`
+    and `split` by their usual names. A cell of `split` becomes train, validation or test if it means one.
+    """
+    table = _frame(source) if isinstance(source, pd.DataFrame) else Files((Path(source).expanduser(),))
+    _, records = next(table.tables(ReadOptions(summaries=names)))
+    head = list(islice(records, 20))  # a JSON record may leave a field out
+    present, renamed = list(dict.fromkeys(chain.from_iterable(head))), {}
+    usual = {
+        "id": IDS,
+        "article": ARTICLES,
+        "summary": SUMMARIES,
+        "query": QUERIES,
+        "split": ("split", "data_split"),
+    }
+    for name, aliases in ({name: (name,) for name in names} | usual).items():
+        if column := find_column([column for column in present if column not in renamed], *aliases):
+            renamed[column] = name
+    for record in chain(head, records):
+        row = {renamed.get(column, column): cell for column, cell in record.items()}
+        if "split" in row:
+            row["split"] = split_name(row["split"])
+        yield row
 
 
 def _frame(frame: pd.DataFrame) -> Frame:

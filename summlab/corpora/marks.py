@@ -79,6 +79,11 @@ def marked_parts(
     }
 
 
+def split_name(cell: object) -> str:
+    """`validation` for a cell such as `Dev` or `val set`. Any other cell is only trimmed."""
+    return _split(as_text(cell)) or as_text(cell).strip()
+
+
 def _mark(record: Record, column: str) -> str:
     return as_text(record.get(column)).strip()
 

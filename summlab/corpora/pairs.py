@@ -104,7 +104,7 @@ def clean(rows: Iterable[Row], tally: Tally, *, unique: bool, among: set[int] | 
         if among is not None and digest not in among:
             continue
         if unique:
-            if (both := _digest([str(digest), *summary])) in seen:
+            if (both := _digest([str(digest), pair.get("query", ""), *summary])) in seen:
                 tally.duplicates += 1
                 continue
             seen.add(both)

@@ -14,7 +14,7 @@ import pytest
 
 from summlab import SummlabError, load_corpus
 from summlab.base import limits
-from summlab.corpora import find_column, lines
+from summlab.corpora import as_number, find_column, lines, read_rows
 
 
 def pairs(count, start=0):
@@ -305,3 +305,39 @@ def test_the_data_command_ends_quietly_when_its_reader_leaves(tmp_path):
 def test_real_cnn_dailymail_has_its_known_counts(real_data):
     corpus = load_corpus(real_data / "cnn_dailymail")
     assert corpus.statistics("validation", "test").pairs.tolist() == [4361, 11490]
+
+
+def test_a_query_is_kept_and_tells_pairs_apart():
+    rows = [{"doc": "One.", "summary": "Yes", "Question": text} for text in ("Who? ", "When?", None, "Who?")]
+    assert load_corpus(pd.DataFrame(rows).assign(split="test")).test["query"].tolist()[:3] == [
+        "Who?",
+        "When?",
+        "",
+    ]
+    frame = pd.DataFrame(rows).assign(split=["train"] * 4)
+    assert len(load_corpus(pd.concat([frame, frame.head(1).assign(split="test")])).train) == 3
+
+
+def test_any_table_is_read_by_the_usual_names(tmp_path):
+    (tmp_path / "a.csv").write_text("Source;Reference;Summary;LABEL;Split;Mine\nOne.;r;s;0,5;Dev ;n/a\n")
+    (row,) = read_rows(tmp_path / "a.csv", "label", "reference")
+    assert row == {
+        "article": "One.",
+        "reference": "r",
+        "summary": "s",
+        "label": "0,5",
+        "split": "validation",
+        "Mine": "n/a",
+    }
+    assert [as_number(cell) for cell in ("0,5", "0,125", " TRUE", False, 3, "1e-2")] == [
+        0.5,
+        0.125,
+        1,
+        0,
+        3,
+        0.01,
+    ]
+    assert all(pd.isna(as_number(cell)) for cell in ("n/a", None, "NaN", " "))
+    for cell in ("1,250", "high"):
+        with pytest.raises(ValueError, match=cell):
+            as_number(cell)
