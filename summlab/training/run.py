@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor
 
-from summlab.base import hub
+from summlab.base import hub, identity
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath, atomic
 from summlab.base.folders import bundled
 from summlab.base.hardware import Device, choose_device
+from summlab.base.identity import Identity
 from summlab.base.records import RUN_VERSION, WEIGHTS, read_record, stamped, write_record
 from summlab.base.settings import changed, names
 from summlab.base.tensors import read_tensors, write_tensors
@@ -62,6 +63,21 @@ class Run:
                 f"{self.folder} has the setting {min(lacking)}, which this {trained} lacks; add it."
             )
         self.settings = replace(settings, model=changed(settings.model, stored))
+
+    @property
+    def identity(self) -> Identity:
+        """What decided the run: its class, settings, data and starting weights."""
+        facts, settings = self.provenance, self.settings.flat()
+        seed = settings.pop("seed")
+        data = facts.get("fingerprint"), facts.get("validation_fingerprint")
+        shared = identity.combine(
+            identity.digest(self.settings.kind, settings, data, facts.get("earlier_budgets")),
+            facts.get("class_identity") if self._custom else "",
+            facts.get("start_identity") if facts.get("start_from") else "",
+        )
+        return Identity(
+            shared, seed, identity.combine(shared, str(seed), identity.of_path(self.folder / WEIGHTS))
+        )
 
     @property
     def recipe(self) -> str:

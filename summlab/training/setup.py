@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 import summlab
-from summlab.base import hub
+from summlab.base import hub, identity
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.settings import convert
@@ -43,6 +43,12 @@ def open_parent(start_from: StrPath | None, model: type[Trainable] | None) -> Pa
 
 def origin(parent: Run | str) -> str:
     return parent if isinstance(parent, str) else str(parent.folder)
+
+
+def start_identity(parent: Run | str) -> str | None:
+    if isinstance(parent, Run):
+        return identity.of_path(parent.folder / WEIGHTS)
+    return identity.of_checkpoint(parent.removeprefix(hub.PREFIX))
 
 
 def choose_settings(
@@ -170,7 +176,9 @@ def build_network(
     return network.with_decoding(settings.decoding)
 
 
-def provenance(preset: str | None, corpus: Corpus, parent: Parent, processes: Processes) -> dict[str, Any]:
+def provenance(
+    preset: str | None, corpus: Corpus, model: type[Trainable] | None, parent: Parent, processes: Processes
+) -> dict[str, Any]:
     inherited = (
         parent.provenance.get("preset")
         if isinstance(parent, Run)
@@ -183,6 +191,8 @@ def provenance(preset: str | None, corpus: Corpus, parent: Parent, processes: Pr
         "data": Path(corpus.name).name,
         **_fingerprints(corpus),
         "start_from": parent and origin(parent),
+        "start_identity": parent and start_identity(parent),
+        "class_identity": model and identity.of_code(model),
         "device": processes.device.type,
         "processes": processes.size,
         "versions": {

@@ -87,7 +87,7 @@ def train(
         validation = validation_batches(held_out, training.validation_pairs, training.batch)
         trainer = Trainer(folder, settings, network, batches, validation, processes)
         if not earlier:
-            provenance = setup.provenance(preset, corpus, parent, processes) | {"set": given}
+            provenance = setup.provenance(preset, corpus, model, parent, processes) | {"set": given}
             processes.first(
                 lambda: files.write_run(folder.current, settings, model, provenance, network.vocabulary)
             )
