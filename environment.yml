@@ -14,6 +14,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.3
   - jupyterlab>=4.2
+  - lxml>=5
   - markdown-it-py>=3
   - matplotlib-base>=3.8.4
   - nbconvert-core>=7.16.6
@@ -28,6 +29,7 @@ dependencies:
   - psutil>=5.9
   - pyarrow>=16
   - pytorch>=2.6
+  - pylatexenc>=2.10
   - pyyaml>=6
   - regex>=2023.10.3
   - requests>=2.31
