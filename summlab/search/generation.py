@@ -61,6 +61,7 @@ def generation_rules(settings: Generation, articles: int, device: torch.device) 
 class Forced(Rule):
     """At one length, only this word may be written, or else only the stop token. It scores 0."""
 
+    name = "forced_token"
     length: int
     word: int | None
 
@@ -73,6 +74,7 @@ class Forced(Rule):
 
 @dataclass
 class Repeating(Rule):
+    name = "repetition_penalty"
     penalty: float
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
