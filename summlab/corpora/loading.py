@@ -103,7 +103,7 @@ def _frame(frame: pd.DataFrame) -> Frame:
 
 def _sample(name: str, written: str) -> Path:
     folders = bundled("data").glob("sample-*")
-    samples = {folder.name: folder for folder in sorted(folders) if any(folder.glob("train.*"))}
+    samples = {folder.name: folder for folder in sorted(folders) if any(folder.glob("*.jsonl"))}
     if name not in samples:
         names = ["cnn_dailymail", *samples]
         nearest = get_close_matches(name, names, n=1)

@@ -37,8 +37,8 @@ def score(
 ) -> pd.DataFrame:
     """A row of precision, recall and F1 (0-100) for each output: the mean over its references.
 
-    Lines are sentences; a text with no line break is split here. Toolkits' marks are taken out of outputs
-    and references alike. `max_bytes` cuts the outputs, as DUC does.
+    The texts are split into sentences here, however their lines are broken. Toolkits' marks are taken out of
+    outputs and references alike. `max_bytes` cuts the outputs, as DUC does.
     """
     check_count(max_bytes, "bytes")
     outputs, groups = _plain_outputs(outputs), reference_lists(references)
@@ -113,7 +113,7 @@ class _Text:
     """What ROUGE sees of a text."""
 
     def __init__(self, text: str) -> None:
-        lines = text.split("\n") if "\n" in text.strip() else split_sentences(text)
+        lines = split_sentences(text, lines=True)
         self.sentences = [list(chain.from_iterable(map(stems, line.split()))) for line in lines]
         self.words = list(chain.from_iterable(self.sentences))
         self.unigrams = Counter(self.words)

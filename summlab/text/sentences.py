@@ -5,10 +5,10 @@ Capitals and spacing settle what the tokens leave open, so some rules hold only 
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from summlab.text.lines import line_starts
+from summlab.text.lines import article_lines, summary_lines
 
 Span = tuple[int, int]
 
@@ -43,11 +43,28 @@ _OPENERS = _words(
     "mr. mrs. ms. dr."
 )
 _SPEAKING = _words("said says asked asks shouted cried replied added wrote yelled exclaimed")
+_DOUBTFUL = ABBREVIATIONS | _SHORTENED | _NEVER_LAST | _words("no pat ser app appl pub publ reg cat lic")
+_PLAIN = re.compile(r"\w(?:[^.!?…。！？।]++|(?<=\d)\.(?=\d))*+\.")
 ENDS = frozenset(".!?。！？।")
 QUOTES = frozenset("\"'")
 _INITIALS = re.compile(r"[^\W\d_](\.[^\W\d_])+")
 _NUMBERING = re.compile(r"[ivx]{2,4}|[a-z]\d+")  # `Vol. II`, `Fig. S1`
+# A patent's or a document's number: `Pat. No. 9,000,111`, `application no. PA 2012 00417`, `Pat. 4,200`.
+_NUMBERED = re.compile(
+    r"""(?: (?i: (?:(?:pat|ser|appl?|publ?|reg|cat|lic)\s*\.\s*){0,4} nos?\s*\.\s* )
+            (?: [A-Z/]{2,7}\s* | [A-Z]-? )?
+          | Pat\.\s*(?=\d,\d) ) \d""",
+    re.VERBOSE,
+)
 _CITATION = re.compile(r"(?:\[[\w ,–-]{1,20}\])+|(?<=[a-z)]\.)\d{1,3}(?:[,–-]\d{1,3})*(?=\s+[A-Z]|\s*\Z)")
+
+
+def is_one_sentence(line: str) -> bool:
+    """A quick test that needs no tokens: the line's only stop ends it, after an ordinary word."""
+    if not line.isprintable() or not _PLAIN.fullmatch(line):
+        return False
+    last = line[:-1].rsplit(maxsplit=1)[-1].lower()
+    return last.isalpha() and len(last) > 1 and last not in _DOUBTFUL
 
 
 def closing_quotes(text: str, words: Sequence[str], spans: Sequence[Span]) -> set[int]:
@@ -75,12 +92,23 @@ def closing_quotes(text: str, words: Sequence[str], spans: Sequence[Span]) -> se
 
 
 def sentence_starts(text: str, words: Sequence[str], spans: Sequence[Span], lines: bool = False) -> list[int]:
-    """The index of each sentence's first token. With `lines`, even a wrapped line ends a sentence."""
+    """The index of each sentence's first token. With `lines`, the text may have a sentence on each line."""
     if not words:
         return []
+    closing = closing_quotes(text, words, spans)
+    offsets: Iterable[int] = [] if lines else article_lines(text, spans[-1][0])
+    starts = _punctuated(text, words, spans, closing, {0, *(bisect_left(spans, (at,)) for at in offsets)})
+    if lines:
+        offsets = summary_lines(text, {spans[index][0] for index in starts}, _OPENERS)
+        starts |= {bisect_left(spans, (at,)) for at in offsets} - closing - {len(words)}
+    return sorted(starts)
+
+
+def _punctuated(
+    text: str, words: Sequence[str], spans: Sequence[Span], closing: set[int], starts: set[int]
+) -> set[int]:
+    """`starts`, and the tokens that follow a sentence's last mark."""
     count, cased = len(words), not text.islower()
-    margins = {0, *(bisect_left(spans, (at,)) for at in line_starts(text, spans[-1][0], every=lines))}
-    starts, closing = set(margins), closing_quotes(text, words, spans)
     after = 0
     for mark in [index for index, word in enumerate(words) if not word.isalpha() and word[-1] in ENDS]:
         if not cased and words[mark] not in ENDS:
@@ -92,20 +120,27 @@ def sentence_starts(text: str, words: Sequence[str], spans: Sequence[Span], line
             after = bisect_left(spans, (citation.end(),))
         if after == count or _runs_on(text, words, spans, mark, after):
             continue
-        numbers_an_item = mark - 1 in margins and words[mark] == "." and words[mark - 1].isdigit()
+        numbers_an_item = (
+            words[mark] == "." and words[mark - 1].isdigit() and _opens(text, spans, starts, mark - 1)
+        )
         if not cased or (not numbers_an_item and _reads_as_an_end(text, words, spans, mark, after)):
             starts.add(after)
-    return sorted(starts)
+    return starts
+
+
+def _opens(text: str, spans: Sequence[Span], starts: set[int], index: int) -> bool:
+    """Whether a token opens a sentence or follows a colon, as the number of an item does."""
+    return index in starts or text[spans[index - 1][0]] == ":"
 
 
 def _runs_on(text: str, words: Sequence[str], spans: Sequence[Span], mark: int, after: int) -> bool:
     """Whether the sentence goes on past the mark: `no. 1`, `d.j . tanner`, `"Why?" she asked`."""
     previous, following = words[mark - 1] if mark else "", words[after]
-    if following in (",", ";", ":"):
+    if following in (",", ";", ":") or (words[mark] not in ENDS and _NUMBERED.match(text, spans[after][0])):
         return True
     if words[mark] == ".":
         abbreviated = previous in ABBREVIATIONS or _INITIALS.fullmatch(previous) is not None
-        return after == mark + 1 and (abbreviated or (previous == "no" and following[0].isdigit()))
+        return after == mark + 1 and (abbreviated or _NUMBERED.match(text, spans[mark - 1][0]) is not None)
     return text[spans[after][0]].islower() and _is_cased_near(text, spans[mark][0])
 
 

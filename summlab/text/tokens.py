@@ -13,11 +13,11 @@ from nltk.tokenize import NLTKWordTokenizer
 
 from summlab.base.errors import SummlabError
 from summlab.base.limits import ARTICLE_CHARACTERS
-from summlab.text.sentences import ABBREVIATIONS, ENDS, QUOTES, Span, sentence_starts
+from summlab.text.sentences import ABBREVIATIONS, ENDS, QUOTES, Span, is_one_sentence, sentence_starts
 from summlab.text.spelling import INVISIBLE, spelled, unbroken
 
 # Part of every cache key: raise it when a text's tokens or sentences change.
-TOKENIZER_VERSION = 2
+TOKENIZER_VERSION = 3
 
 _SAME_LENGTH = str.maketrans("‘’‚′“”„″–‐‑−", "''''\"\"\"\"----")
 _SPELLINGS = {
@@ -85,14 +85,18 @@ class Tokens:
 
 
 def tokenize(text: str, limit: int | None = None, *, lines: bool = False) -> Tokens:
-    """The first `limit` tokens of a text. With `lines`, every line break ends a sentence."""
+    """The first `limit` tokens of a text.
+
+    Use `lines` for a summary, which may have a sentence on each line with no stops. A line break in the
+    middle of a sentence is a space either way.
+    """
     if len(text) > ARTICLE_CHARACTERS:
         raise SummlabError(
             f"A text has {len(text):,} characters and the limit is {ARTICLE_CHARACTERS:,}; split it."
         )
     words: list[str] = []
     spans: list[Span] = []
-    at, joined, most = 0, unbroken(text), len(text) if limit is None else limit
+    at, joined, most = 0, text if lines else unbroken(text), len(text) if limit is None else limit
     for chunk in joined.split():
         at = joined.find(chunk, at)
         for word, start, end in _remembered[chunk]:
@@ -108,17 +112,22 @@ def tokenize(text: str, limit: int | None = None, *, lines: bool = False) -> Tok
 
 def split_sentences(text: str, *, lines: bool = False) -> list[str]:
     """A text's sentences, as they were written."""
+    if all(map(is_one_sentence, plain := [line.strip() for line in text.split("\n")])):
+        return plain  # most summaries, for which ROUGE would otherwise take half as long again
     return [text[start:end] for start, end in tokenize(text, lines=lines).sentence_spans]
 
 
 def summary_words(summary: str) -> list[str]:
-    """A reference as a model should write it: each of several lines ends in a full stop, as in See et al."""
-    lines = [words for line in summary.splitlines() if (words := tokenize(line).words)]
-    if len(lines) > 1:
-        for words in lines:
-            if words[-1] not in ENDS and not (words[-1] in QUOTES and ENDS.intersection(words[-2:])):
-                words.append(".")
-    return [word for words in lines for word in words]
+    """A reference as a model should write it: each of several sentences ends in a stop, as in See et al."""
+    tokens = tokenize(summary, lines=True)
+    if "\n" not in summary.strip():
+        return tokens.words
+    words: list[str] = []
+    for part in tokens.sentences:
+        words += tokens.words[part]
+        if words[-1] not in ENDS and not (words[-1] in QUOTES and ENDS.intersection(words[-2:])):
+            words.append(".")
+    return words
 
 
 def _pieces(chunk: str) -> _Pieces:

@@ -1,5 +1,6 @@
 import json
 import random
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from summlab.base.errors import SummlabError
 from summlab.scoring import COLUMNS, METRICS, bootstrap, score
+from summlab.text import split_sentences, tokenize
 from summlab.text.marks import unmarked
 
 PLAIN = RougeScorer(METRICS, use_stemmer=True)
@@ -22,19 +24,60 @@ def random_text(rng, words):
     return rng.choice(["\n", "\r\n", "\n\n"]).join(lines)
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        list("ab"),  # few words make many longest subsequences, between which rougeLsum depends on the choice
-        list("abcde"),
-        ["Running", "runs", "ran", "U.S.", "don't", "1,200", "café", "İs", "K", "--", "a\u00a0b", "x_y", "."],
-    ],
-)
+# Few words make many longest subsequences, between which rougeLsum depends on the choice.
+@pytest.mark.parametrize("words", [list("ab"), list("abcde")])
 def test_every_value_is_rouge_scores(words):
     rng = random.Random(0)
     outputs, references = ([random_text(rng, words) for _ in range(80)] for _ in range(2))
     expected = list(map(plain, outputs, references))
     np.testing.assert_allclose(score(outputs, references), expected, atol=1e-9)
+
+
+def test_odd_words_are_scored_as_rouge_score_does_given_the_same_sentences():
+    rng = random.Random(0)
+    words = [
+        "Running",
+        "runs",
+        "ran",
+        "U.S.",
+        "don't",
+        "1,200",
+        "café",
+        "İs",
+        "K",
+        "--",
+        "a\u00a0b",
+        "x_y",
+        ".",
+    ]
+    texts = [random_text(rng, words) for _ in range(160)]
+    lines = ["\n".join(" ".join(one.split()) for one in split_sentences(text, lines=True)) for text in texts]
+    expected = list(map(plain, lines[:80], lines[80:]))
+    np.testing.assert_allclose(score(texts[:80], texts[80:]), expected, atol=1e-9)
+
+
+SENTENCES = [
+    "The mayor, Ida Voss, opened the Kiln Road depot in the U.K. on Friday.",
+    '"Why wait?" she asked.',
+    "A well-known firm, Orr & Co., paid 40,000 for it.",
+    "Trams run from 6 a.m. to midnight.",
+]
+
+
+@pytest.mark.parametrize("case", [str, lambda text: " ".join(tokenize(text).words)])
+def test_layout_changes_no_score(case):
+    rng, sentences = random.Random(0), list(map(case, SENTENCES))
+    text, reference = " ".join(sentences), "\n".join(reversed(sentences))
+    layouts = [
+        *(textwrap.fill(text, width) for width in range(12, 130)),
+        *(text[:at] + "\r\n" + text[at + 1 :] for at, letter in enumerate(text) if letter == " "),
+        *("".join(one + rng.choice(" \n") for one in sentences) for _ in range(8)),
+    ]
+    for texts, expected in [
+        ((layouts, [reference] * len(layouts)), plain("\n".join(sentences), reference)),
+        (([reference] * len(layouts), layouts), plain(reference, "\n".join(sentences))),
+    ]:
+        np.testing.assert_allclose(score(*texts), [expected] * len(layouts))
 
 
 @pytest.mark.parametrize("output", ["", " \n", "...", "word", "word word"])

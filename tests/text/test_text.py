@@ -87,10 +87,28 @@ def test_sentences(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
 
 
-def test_a_blank_line_ends_a_sentence_and_a_wrapped_line_only_if_asked():
+@pytest.mark.parametrize("lines", [False, True])
+def test_a_blank_line_ends_a_sentence_and_a_wrapped_line_does_not(lines):
     text = "A headline\r\n\r\nA wrapped\r\nline."
-    assert split_sentences(text) == ["A headline", "A wrapped\r\nline."]
-    assert split_sentences(text, lines=True) == ["A headline", "A wrapped", "line."]
+    assert split_sentences(text, lines=lines) == ["A headline", "A wrapped\r\nline."]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Voss opens depot\n|Trams run at night\n|Fares are paid for\n|Orr agrees",
+        "voss opens depot\n|trams run at night",
+        "Voss moved to the U.K.\n|Orr stayed.",
+        "Summary\n|The depot opened. |Trams run.",
+        "The mayor, Ida\nVoss, opened it.",
+        "Voss thanked the U.K.\nBorder Force. |Orr left.",
+        "Voss opens\nnew depot near\nTollby",
+        "the mayor opened\nit on friday . |trams run at",
+        "1. It opened. |2. Trams run.\n|3. Fares fell.",
+    ],
+)
+def test_a_summarys_line_ends_a_sentence_unless_the_layout_shows_otherwise(marked):
+    assert split_sentences(marked.replace("|", ""), lines=True) == [one.strip() for one in marked.split("|")]
 
 
 def test_offsets_are_ordered_and_lose_no_visible_character():
@@ -201,6 +219,8 @@ def test_numbered_pairs_mark_sentences_and_leave_out_empty_sides():
         "E. coli grew for 10 min. in broth.|It lacked vitamin D.|Both died.",
         '"Why?" Lee asked.|"Who knows?"|Orr said he did.',
         "Well... maybe not...|It is late.|We . . . never knew.",
+        "See U.S. Pat. No. 8,123,456, and Ser. No. 12/345.|See application no. EP 11 204.|Pat. 4,200 too.",
+        "He thanked Pat.|No one spoke.|She said no.|A 9-year-old won.|She beat the U.S. No. 1 seed.",
         "1. Mix the flour.|It was 20.|Then bake.",
     ],
 )

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import ParseError
 import mwxml
 from mwxml.element_iterator import ElementIterator
 from mwxml.errors import MalformedXML
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from summlab.base.errors import SummlabError
 from summlab.base.limits import LINE_BYTES
