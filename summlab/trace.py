@@ -52,6 +52,20 @@ class Usage(NamedTuple):
     completion: int
 
 
+class Part(NamedTuple):
+    """One stretch of a long document, which was summarized on its own."""
+
+    span: tuple[int, int]  # its characters in the article
+    summary: str  # all that the system wrote for it
+    steps: tuple[int, int]  # `output[start:end]` are the words that were kept from it
+    kept: list[int]  # the positions of those words in the part's own output
+
+    @classmethod
+    def of(cls, span: Any, summary: Any, steps: Any, kept: Any) -> "Part":
+        """From its JSON."""
+        return cls(_spans([span])[0], str(summary), _spans([steps])[0], [int(at) for at in kept])
+
+
 class Verdict(NamedTuple):
     """How well the article supports one sentence of a summary."""
 
@@ -116,6 +130,9 @@ class Trace:
     attended: dict[int, tuple[int, int]] | None = None  # output word: the characters it was made to attend to
     heads_off: list[tuple[int, int]] | None = None  # the (layer, head) that were silenced, from 1
     head_effects: Floats | None = None  # (layers, heads) the fall in log-probability without each head
+    attention_head: tuple[int, int | None] | None = None  # the layer and head of `attention`, if chosen
+    pieces: list[int] | None = None  # the ids that a model with its own tokenizer wrote, without the stop
+    parts: list[Part] | None = None  # of a long document; `source` holds only those that gave a sentence
 
     def __post_init__(self) -> None:
         steps, units = len(self.output), len(self.source)
@@ -155,6 +172,9 @@ class Trace:
             raise SummlabError("A trace's forced count or hidden spans do not fit its text.")
         if not _inside(list((self.attended or {}).values()), self.article):
             raise SummlabError("A trace's attended spans do not fit its text.")
+        for part in self.parts or []:
+            if not (_inside([part.span], self.article) and _inside([part.steps], self.output)):
+                raise SummlabError("A trace's parts do not fit its text.")
         for span, _, _, evidence, doubts in self.support or []:
             if not (_inside([span, *doubts], self.summary) and _inside(evidence, self.article)):
                 raise SummlabError("A trace's support does not fit its text.")
@@ -180,7 +200,7 @@ class Trace:
         record = read_record(path, "trace", VERSION)
         try:
             return cls(**{name: _restore(name, value, record) for name, value in record.items()})
-        except (ValueError, TypeError, KeyError, OverflowError, AttributeError) as error:
+        except (ValueError, TypeError, LookupError, OverflowError, AttributeError) as error:
             raise SummlabError(f"{path} is a damaged trace ({error}); save it again.") from None
 
 
@@ -206,7 +226,7 @@ def origins_by_step(trace: Trace) -> list[int | None]:
     return [origins[bisect_left(steps, step)] for step in range(len(trace.output))]
 
 
-def _inside(spans: Spans, text: str) -> bool:
+def _inside(spans: Spans, text: Sequence[str]) -> bool:
     return all(0 <= start <= end <= len(text) for start, end in spans)
 
 
@@ -230,6 +250,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "beam": lambda nodes: [BeamNode.of(*node) for node in nodes],
     "alternatives": lambda steps: [[(str(word), float(chance)) for word, chance in step] for step in steps],
     "reasons": lambda steps: [{word: str(reason) for word, reason in step.items()} for step in steps],
+    "parts": lambda parts: [Part.of(*part) for part in parts],
+    "pieces": lambda ids: [int(number) for number in ids],
+    "attention_head": lambda pair: (int(pair[0]), None if pair[1] is None else int(pair[1])),
     "usage": lambda counts: Usage(*map(int, counts)),
     "attended": lambda spans: dict(zip(map(int, spans), _spans(spans.values()), strict=True)),
 }

@@ -10,7 +10,7 @@ import pytest
 from fuzzing import damaged_bytes, damaged_json
 
 from summlab import SummlabError, Trace
-from summlab.trace import BeamNode, Usage, Verdict
+from summlab.trace import BeamNode, Part, Usage, Verdict
 
 FORMAT_1 = Path(__file__).parent / "fixtures/formats/trace-1.json"
 BARE = Trace("Zoë won. Rain.", ["zoë", "won", "."], [(0, 3), (4, 7), (7, 8)], [], "", [])
@@ -61,6 +61,9 @@ WITH_REASONS = replace(
     usage=Usage(12, 2),
     attended={1: (4, 7)},
     heads_off=[(1, 2)],
+    attention_head=(1, None),
+    pieces=[7, 0, 9],
+    parts=[Part((0, 8), "Zoë wins", (0, 2), [0, 1]), Part((9, 14), "Rain.", (2, 2), [])],
     head_effects=np.float32([[0.5, -0.125]]),
 )
 
@@ -115,6 +118,7 @@ def test_coverage_is_the_attention_of_earlier_steps():
     [
         ({"version": 6}, "trace format 6.*upgrade"),
         ({"reasons": [{}]}, "damaged.*reasons"),
+        ({"parts": [[[0, 8], "", [0, 3], []]]}, "damaged.*parts"),
         ({"ending": "<b>"}, "damaged.*ending"),
         ({"attended": {"0": [0, 99]}}, "damaged.*attended"),
         ({"support": [[[0, 8], 0.5, False, [], [[0, 99]]]]}, "support does not fit"),

@@ -1,6 +1,6 @@
 """What a model must offer to get the trainer, the search and the views."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -115,6 +115,15 @@ class Model(Trainable):
         """The state of the hypotheses `parents` (batch, beam) of the articles `rows` (batch, 1)."""
         return reordered(state, rows, parents)
 
+    @property
+    def generates_itself(self) -> bool:
+        """Whether `generate` writes its summaries in place of the search, one article at a time."""
+        return False
+
+    def generate(self, memory: Memory) -> list[list[int]]:
+        """The ids of one article's `n_best` summaries, each with its stop token if that came."""
+        raise NotImplementedError
+
     def articles_at_once(self, words: int, decoding: Decoding) -> int:
         """How many articles of this length to search together."""
         length = decoding.source_length
@@ -135,12 +144,16 @@ class Model(Trainable):
             raise SummlabError("This model has no p_gen gate to force; leave p_gen unset.")
         return memory
 
+    def steps_along(self, memory: Memory, state: State, previous: Tensor) -> Iterator[Step]:
+        """The steps that read `previous` (batch, tgt). One may hold several, in the place of a beam."""
+        for word in previous.split(1, 1):
+            yield (step := self.step(memory, state, word))
+            state = step.state
+
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
         """Force the batch's targets. A model may override this with a faster way to the same values."""
-        steps = []
-        for previous, target in zip(batch.previous.split(1, 1), batch.target.split(1, 1), strict=True):
-            log_probs, state, attention, p_gen = self.step(memory, state, previous)
-            steps.append((log_probs[:, 0].gather(1, target), attention, p_gen))
+        along = zip(self.steps_along(memory, state, batch.previous), batch.target.split(1, 1), strict=True)
+        steps = [(step.log_probs[:, 0].gather(1, word), step.attention, step.p_gen) for step, word in along]
         columns: list = [
             None if column[0] is None else torch.cat(column, 1) for column in zip(*steps, strict=True)
         ]

@@ -1,6 +1,7 @@
 """The settings of one search."""
 
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
@@ -37,6 +38,7 @@ class Decoding:
     top_p: float = 1.0  # sample among the likeliest words that hold this much of the probability
     seed: int = 0  # of the sampling
     attend: tuple[tuple[int, tuple[int, int]], ...] = ()  # an output word, from 0, and the characters it sees
+    long: Literal["auto", "cut", "parts"] = "auto"  # how an article that does not fit is read
 
     def __post_init__(self) -> None:
         require(self, 1, limits.BEAM, "beam")
@@ -61,6 +63,11 @@ class Decoding:
     def samples(self) -> bool:
         """Whether words are drawn at random. `top_p` without a temperature samples at temperature 1."""
         return self.top_p < 1 if self.temperature is None else self.temperature > 0
+
+    @property
+    def traced(self) -> dict[str, Any]:
+        """The fields of a trace that these settings fill."""
+        return {"attended": dict(self.attend) or None}
 
     @property
     def steps(self) -> int:

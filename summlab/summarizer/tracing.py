@@ -10,9 +10,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from summlab.models.codec import Output
+from summlab.models.sources import merged
 from summlab.search.interface import Step
 from summlab.search.lattice import Hypothesis, Node, Observer
-from summlab.summarizer.encoded import EncodedBatch, merged
+from summlab.summarizer.encoded import EncodedBatch
 from summlab.text import tokenize
 from summlab.trace import BeamNode, Fate, Trace
 
@@ -136,6 +137,8 @@ def traces(
                 score=score,
                 ending=None if path.nodes is None else "stop" if len(ids) < len(path.ids) else "length",
                 reference_score=(reference_scores[row] if reference_scores else score) if reference else None,
+                pieces=ids if model.reads_text else None,
+                **encoded.decoding.traced,
                 **values,
             )
         )
