@@ -62,7 +62,7 @@ def summarize(
         raise SummlabError(f"{len(articles)} articles have {len(references)} references; give one for each.")
     systems = [summarizer(name, model_class, device) for name in model or ["news"]]
     # Beside a trained model, a baseline is there to be compared with, and is spared what it cannot do.
-    trained = [system for system in systems if hasattr(system, "model")] or systems
+    trained = [system for system in systems if system.device is not None] or systems
     traces = []
     for number, (((name, text), wanted), system) in enumerate(
         product(zip(articles, references, strict=True), systems)

@@ -1,71 +1,101 @@
-"""A system's row for each article. What a model has finished is on disk until the whole evaluation is."""
+"""A system's row for each article. Finished rows are kept in the cache, so that no work is done twice."""
 
-import hashlib
 import json
 import logging
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from summlab.analysis.traces import trace_columns
 from summlab.base.folders import work_dir
+from summlab.base.identity import digest
 from summlab.trace import Trace
 
 if TYPE_CHECKING:
+    from summlab.summarizer import System
     from summlab.training.distributed import Processes
 
 log = logging.getLogger(__name__)
-VERSION = 1  # in each folder's name: raise it when a row's columns change
+VERSION = 2  # in each folder's name: raise it when a row's columns change
 Rows = dict[int, dict[str, Any]]
 
 
-@contextmanager
-def decoded(
-    system: Any,
+def decode_rows(
+    system: "System",
     articles: Sequence[str],
     references: Sequence[str] | None,
+    queries: Sequence[str | None] | None,
     decoding: dict[str, Any],
     progress: bool,
     processes: "Processes | None",
-) -> Iterator[pd.DataFrame]:
-    """Until the block ends well, the same call goes on from where this one got to."""
+) -> tuple[pd.DataFrame, Callable[[], None]]:
+    """The rows, and a function that discards their copy in the cache. Until then the same call reuses it."""
     rank, size = (processes.rank, processes.size) if processes else (0, 1)
-    identity = system.identity() if hasattr(system, "batches") else None
-    job = [VERSION, identity, asdict(system.settings(decoding)), articles, references]
-    folder = identity and work_dir("evaluations") / hashlib.sha256(json.dumps(job).encode()).hexdigest()[:24]
+    texts = digest(VERSION, articles, references, queries)
+
+    def cached_at() -> Path | None:
+        identity = system.identity(**decoding).exact
+        return work_dir("evaluations") / digest(identity, texts) if identity else None
+
+    folder = cached_at()
     rows = _kept(folder) if folder else {}
     if rows and not rank:
-        log.info(f"Going on from the {len(rows):,} summaries that an unfinished evaluation left in {folder}.")
-    wanted = [at for at in range(rank, len(articles), size) if at not in rows]
-    texts = [articles[at] for at in wanted], references and [references[at] for at in wanted]
-    if folder:
-        share = len(range(rank, len(articles), size))
-        shown = {"delay": 2, "leave": False, "disable": bool(rank) or not progress}
-        with tqdm(desc="Decoding", total=share, initial=share - len(wanted), **shown) as bar:
-            for batch in system.batches(*texts, **decoding):
+        log.info(f"Going on from the {len(rows):,} summaries that an unsaved evaluation left in {folder}.")
+    share = range(rank, len(articles), size)
+    wanted = [at for at in share if at not in rows]
+    given: list[Any] = [
+        column and [column[at] for at in wanted] for column in (articles, references, queries)
+    ]
+    shown = {"delay": 2, "leave": False, "disable": bool(rank) or not progress}
+    try:
+        with tqdm(desc="Decoding", total=len(share), initial=len(share) - len(wanted), **shown) as bar:
+            for batch in system.batches(given[0], given[1], queries=given[2], **decoding):
                 rows |= (new := {wanted[at]: _row(trace) for at, trace in batch.items()})
-                folder.mkdir(exist_ok=True)
-                with (folder / f"{rank}.jsonl").open("a", encoding="utf-8") as file:
-                    file.write("\n" + json.dumps(list(new.items())))
+                _keep(new, folder, rank)
                 bar.update(len(new))
-    else:
-        traces = system.traces(*texts, progress=progress and not rank, **decoding)
-        rows = dict(zip(wanted, map(_row, traces), strict=True))
+    except BaseException:
+        # A function may count its calls or fill a cache of its own. That is no edit, so it too may go on.
+        if not system.sees_all_inputs and (changed := cached_at()) != folder:
+            _keep(rows, changed, rank)
+        raise
     for theirs in processes.gather(rows) if processes else ():
         rows |= theirs
-    yield pd.DataFrame([rows[at] for at in range(len(articles))])
-    if folder:
-        shutil.rmtree(folder, ignore_errors=True)
+
+    def discard() -> None:
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    return pd.DataFrame([rows[at] for at in range(len(articles))]), discard
+
+
+@contextmanager
+def decoded(system: Any, articles: Any, references: Any, *rest: Any) -> Iterator[pd.DataFrame]:
+    rows, discard = decode_rows(system, articles, references, None, *rest)
+    yield rows
+    discard()
 
 
 def _row(trace: Trace) -> dict[str, Any]:
-    return {"output": trace.summary, **trace_columns(trace)}
+    row = {"output": trace.summary, **trace_columns(trace)}
+    if trace.ending is not None:
+        row["ending"] = trace.ending
+    if trace.truncated_at is not None:
+        row["truncated_at"] = float(trace.truncated_at)
+    if trace.usage is not None:
+        row["prompt_tokens"], row["completion_tokens"] = trace.usage
+    return row
+
+
+def _keep(rows: Rows, folder: Path | None, rank: int) -> None:
+    if folder and rows:
+        folder.mkdir(exist_ok=True)
+        with (folder / f"{rank}.jsonl").open("a", encoding="utf-8") as file:
+            file.write("\n" + json.dumps(list(rows.items())))
 
 
 def _kept(folder: Path) -> Rows:

@@ -4,20 +4,14 @@ import random
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from math import log
-from typing import Any
 
-from tqdm.auto import tqdm
-
-from summlab.base import limits
 from summlab.base.errors import SummlabError
-from summlab.summarizer.summary import Summary
-from summlab.summarizer.system import System, check_text, paired
-from summlab.text import Tokens, tokenize
+from summlab.base.identity import Identity
+from summlab.summarizer.system import Input, System, TextSettings, read_trace, with_summary
+from summlab.text import Tokens
 from summlab.text.articles import article_tokens
 from summlab.trace import Trace
 
@@ -26,86 +20,27 @@ _USUAL = 3  # sentences, for TextRank
 _RANKED_SENTENCES = 500  # of an article; the graph has an edge for each pair
 
 
-@dataclass(frozen=True)
-class NoDecoding:
-    pass
-
-
 class Baseline(System):
-    """`write` is given an article's tokens, up to `limit`, and its reference."""
+    """A rule that chooses `count` sentences or tokens of the article."""
 
-    def __init__(
-        self,
-        name: str,
-        write: Callable[[Tokens, str | None], str],
-        origin: str | None,
-        limit: int | None = None,
-    ) -> None:
-        self.name, self.origin, self.decoding = name, origin, NoDecoding()
-        self._write, self._limit = write, limit
+    def __init__(self, name: str, rule: str, count: int) -> None:
+        self.name = self.origin = name
+        self._choose, self._count = _RULES[rule], count
 
-    def summarize(self, text: str, reference: str | None = None, **decoding: Any) -> Summary:
-        check_text(text)
-        return Summary(next(self.traces([text], None if reference is None else [reference], **decoding)))
+    def _write(self, inputs: Sequence[Input], settings: TextSettings) -> Iterator[dict[int, Trace]]:
+        for number, given in enumerate(inputs):
+            source = article_tokens(given.article, settings.source_length)
+            chosen = self._choose(source, self._count, given.reference)
+            summary = "\n".join(_typed(source, part) for part in chosen)
+            yield {number: with_summary(read_trace(self, given, source), summary)}
 
-    def traces(
-        self,
-        articles: Sequence[str],
-        references: Sequence[str] | None = None,
-        *,
-        progress: bool = False,
-        **decoding: Any,
-    ) -> Iterator[Trace]:
-        self.settings(decoding)
-        pairs = tqdm(paired(articles, references), self.name, delay=2, leave=False, disable=not progress)
-        return (self._trace(*pair) for pair in pairs)
-
-    def settings(self, changes: Mapping[str, Any]) -> NoDecoding:
-        if changes:
-            raise SummlabError(f"{self.name} has no search to set; leave {min(changes)} out.")
-        return self.decoding
-
-    def _trace(self, article: str, reference: str | None) -> Trace:
-        source = article_tokens(article, self._limit)
-        written = tokenize(self._write(source, reference), lines=True)
-        trace = Trace(
-            source.text, source.words, source.spans, written.words, written.text, written.spans, self.name
-        )
-        return replace(
-            trace, reference=reference, truncated_at=source.spans[-1][1] if source.truncated else None
-        )
+    def _identity(self) -> Identity:
+        return Identity(self.name, None, self.name)
 
 
 def named_baseline(name: str) -> Baseline | None:
-    if not (match := _NAME.fullmatch(name := name.lower())):
-        return None
-    kind, count = match[1] or match[3], int(match[2] or 0)
-    choose = {"lead": _lead, "first": _first, "random": _random, "textrank": _textrank, "oracle": _oracle}[
-        kind
-    ]
-
-    def write(source: Tokens, reference: str | None) -> str:
-        return "\n".join(_typed(source, part) for part in choose(source, count, reference))
-
-    return Baseline(name, write, name, limits.SOURCE_TOKENS if kind in ("textrank", "oracle") else None)
-
-
-def of_function(function: Callable[[str], str]) -> Baseline:
-    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__).strip("<>")
-    return Baseline(name, partial(_called, name, function), None)
-
-
-def _called(name: str, function: Callable[[str], str], source: Tokens, _reference: str | None) -> str:
-    try:
-        summary = function(source.text)
-    except Exception as error:
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-        raise SummlabError(
-            f"{name} failed on the article {source.text[:40]!r} ({cause}); mend it."
-        ) from error
-    if not isinstance(summary, str):
-        raise SummlabError(f"{name} gave {summary!r:.40}; make it return the summary as one string.")
-    return summary
+    match = _NAME.fullmatch(name.lower())
+    return Baseline(match[0], match[1] or match[3], int(match[2] or 0)) if match else None
 
 
 def _lead(source: Tokens, count: int, _reference: str | None) -> list[slice]:
@@ -166,11 +101,14 @@ def _oracle(source: Tokens, count: int, reference: str | None) -> list[slice]:
     return [sentences[at] for at in sorted(chosen)]
 
 
+_RULES = {"lead": _lead, "first": _first, "random": _random, "textrank": _textrank, "oracle": _oracle}
+
+
 def _grams(words: list[str]) -> tuple[Counter, Counter]:
     return Counter(words), Counter(pairwise(words))
 
 
-def _stems(texts: Any) -> list[str]:
+def _stems(texts: Iterable[str]) -> list[str]:
     from summlab.scoring.rouge import stems  # with pandas, which lead-3 need not wait for
 
     return [stem for text in texts for chunk in text.split() for stem in stems(chunk)]
