@@ -4,14 +4,21 @@ DATA =
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-warn-conflicts -c constraints.txt
 PYTEST = OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
+# Many laptops stop at AVX2, and a newer processor would hide what fails on them.
+AVX2 = ONEDNN_MAX_CPU_ISA=AVX2 ATEN_CPU_CAPABILITY=avx2
+PRECISION_TESTS = tests/kernels/test_kernels.py tests/kernels/test_linear.py tests/models tests/embeddings/test_bilm.py
 
-.PHONY: tour test quick lab bench lint
+.PHONY: tour test test-avx2 quick lab bench lint
 
 tour: .venv/.run
 	$(BIN)/summlab report tour --out runs/tour $(if $(DATA),-p data "$$DATA")
 
 test: .venv/.test
 	$(PYTEST)
+	$(MAKE) test-avx2
+
+test-avx2: .venv/.test
+	$(AVX2) OMP_NUM_THREADS=1 $(BIN)/python -m pytest $(PRECISION_TESTS) -k "test_kernels or test_linear or bfloat16 or precision"
 
 quick: .venv/.test
 	$(PYTEST) -m "not slow"

@@ -50,9 +50,17 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies in bfloat16. Emulating it is slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return native and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # ONEDNN_MAX_CPU_ISA can forbid it
 
 
-def outside_cuda_autocast(tensor: Tensor) -> AbstractContextManager:
-    """For an LSTM or a GRU, which CUDA's autocast runs in float16, where unscaled gradients underflow."""
-    return torch.autocast("cuda", enabled=False) if tensor.is_cuda else nullcontext()
+def recurrent_autocast(tensor: Tensor) -> AbstractContextManager:
+    """Leave autocast on for an LSTM or a GRU only on a CPU that has bfloat16.
+
+    On other CPUs oneDNN's LSTM fails. CUDA runs them in float16, where unscaled gradients underflow.
+    """
+    suits = tensor.is_cpu and has_bfloat16(tensor.device)
+    return nullcontext() if suits else torch.autocast(tensor.device.type, enabled=False)
+
+
+outside_cuda_autocast = recurrent_autocast

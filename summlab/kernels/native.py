@@ -25,6 +25,8 @@ _HEADERS = sorted(Path(__file__).parent.glob("*.h"))
 _FLAGS = ["-O3", "-std=c++17", "-march=native", "-fno-math-errno", "-fno-trapping-math", "-shared", "-fPIC"]
 if platform.machine() == "x86_64":
     _FLAGS.append("-mprefer-vector-width=512")  # compilers stop at 256 bits unless asked
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
+        _FLAGS.append("-mno-avx512f")  # so that ATEN_CPU_CAPABILITY limits these kernels as it does torch's
 _kernels: dict[str, ctypes.CDLL | None] = {}  # by compiler; None once it is known that there will be none
 
 

@@ -5,7 +5,7 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from summlab.base.hardware import outside_cuda_autocast
+from summlab.base.hardware import recurrent_autocast
 
 _SHUT = 1e4  # takes a gate's sigmoid to exactly 0 or 1
 
@@ -49,7 +49,7 @@ class BiLSTM(nn.Module):
         weights = [torch.cat([input_weights, self.hold], 1), *others]
         marked = marked.to(input_weights.dtype)
         zeros = marked.new_zeros(1, marked.shape[1], lstm.hidden_size)
-        with warnings.catch_warnings(), outside_cuda_autocast(marked):
+        with warnings.catch_warnings(), recurrent_autocast(marked):
             warnings.filterwarnings("ignore", "RNN module weights are not part")  # cuDNN makes one small copy
             states, _, cell = torch.lstm(
                 marked, (zeros, zeros), weights, True, 1, 0.0, torch.is_grad_enabled(), False, False
