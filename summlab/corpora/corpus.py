@@ -80,7 +80,7 @@ class Corpus:
                     del frame["references"]
             # Tables only: summlab writes no other kind, and pandas copies the list at every step.
             files = [str(path) for path in self._part(split).source.paths if suffix(path) in TABLES]
-            frame.attrs = {"rows_read": self._tallies[split].read, "files": files}
+            frame.attrs = {"rows_read": self._tallies[split].read, "files": files, "split": split}
             self._frames[split] = frame
         return self._frames[split]
 
@@ -88,13 +88,20 @@ class Corpus:
         """The same rows as the split's DataFrame, a thousand at a time, in flat memory."""
         return (batch for _, batch in in_batches(self._rows(self._resolve(split))))
 
+    def article_digests(self, split: str) -> np.ndarray:
+        """The `article_digest` of each pair of a split."""
+        return np.array(self._tally(self._resolve(split)).digests, np.uint64)
+
     def fingerprint(self, split: str) -> str:
-        """A digest of all that decides a split's rows: the files' contents and how they are read."""
+        """A digest of all that decides a split's rows: the files' contents and how they are read.
+
+        Runs store it and resume by it, so the recipe is part of their format.
+        """
         split = self._resolve(split)
         part, seed = self._part(split), None if self.presplit or split == WHOLE else self._seed
         digest = part.source.digest(self._reading) + (f" by {part.column}" if part.column else "")
-        facts = (READER_VERSION, digest, self._reading, split, seed)
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
+        facts = f"({READER_VERSION}, {digest!a}, {self._reading.described()}, {split!a}, {seed})"
+        return hashlib.sha256(facts.encode()).hexdigest()[:32]
 
     def statistics(self, *splits: str) -> pd.DataFrame:
         """A row for each of these splits, by default all that the source came with.

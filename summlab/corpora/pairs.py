@@ -87,9 +87,9 @@ def _doubts(
             yield f"{taken}, which holds single words"
 
 
-def _digest(words: Iterable[str]) -> int:
-    """Texts that differ only in case and spacing have the same digest."""
-    return int.from_bytes(hashlib.sha256(" ".join(words).lower().encode()).digest()[:8])
+def article_digest(text: str) -> int:
+    """Equal for texts that differ only in case and spacing. Runs store these, so it must never change."""
+    return int.from_bytes(hashlib.sha256(" ".join(text.split()).lower().encode()).digest()[:8])
 
 
 def clean(rows: Iterable[Row], tally: Tally, *, unique: bool, among: set[int] | None = None) -> Iterator[Row]:
@@ -100,11 +100,11 @@ def clean(rows: Iterable[Row], tally: Tally, *, unique: bool, among: set[int] | 
         if not article or not summary:
             tally.empty += among is None
             continue
-        digest = _digest(article)
+        digest = article_digest(pair["article"])
         if among is not None and digest not in among:
             continue
         if unique:
-            if (both := _digest([str(digest), pair.get("query", ""), *summary])) in seen:
+            if (both := article_digest(f"{digest} {pair.get('query', '')} {pair['summary']}")) in seen:
                 tally.duplicates += 1
                 continue
             seen.add(both)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import repeat, zip_longest
 from pathlib import Path
@@ -27,6 +27,10 @@ class ReadOptions:
     article: str | None = None
     summaries: tuple[str, ...] = ()
     encoding: str | None = None
+
+    def described(self) -> str:
+        """As it stands in a fingerprint."""
+        return "Reading(id={!a}, article={!a}, summaries={!a}, encoding={!a})".format(*astuple(self))
 
 
 class Source:

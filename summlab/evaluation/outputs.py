@@ -15,9 +15,11 @@ import pandas as pd
 
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
-from summlab.corpora import find_column, read_lines, read_table
+from summlab.corpora import find_column, read_table
 from summlab.corpora.columns import IDS, as_text
-from summlab.corpora.lines import read_start, suffix
+from summlab.corpora.lines import read_start, stream_lines, suffix
+from summlab.text.marks import unmarked
+from summlab.text.reasoning import without_reasoning
 
 log = logging.getLogger(__name__)
 
@@ -49,26 +51,29 @@ class Imported(NamedTuple):
     label: str  # of where the texts came from, for messages
     texts: Sequence[str] = ()
     ids: list[str] | None = None
-    rows: pd.Index | None = None  # the index of a Series or DataFrame
     path: Path | None = None
 
 
 def read_outputs(source: Outputs, column: str | None = None, encoding: str | None = None) -> Imported:
-    """The texts of a table, a file with one a line, a Series, a mapping from ids, or a list."""
+    """The texts of a table, a file with one a line, a Series, a mapping from ids, or a list.
+
+    They stay as they were given, so that people's offsets apply, but for toolkits' marks and reasoning.
+    """
     if isinstance(source, str | PathLike):
         path = Path(source).expanduser()
         if not path.is_file():
             raise SummlabError(f"There is no file of outputs at {path}; check the path.")
-        blank = Imported(path.stem, str(path), path=path.resolve())
-        return _from_object(_contents(path, column, encoding), column, blank)
-    if not isinstance(source, Iterable):
+        source, blank = _contents(path, column, encoding), Imported(path.stem, str(path), path=path.resolve())
+    elif isinstance(source, Iterable):
+        name = source.name if isinstance(source, pd.Series) else None
+        blank = Imported(str(name or "outputs"), f"The {type(source).__name__}")
+    else:
         raise SummlabError(f"Cannot evaluate a {type(source).__name__}; give a model, its name, or outputs.")
-    if isinstance(source, pd.DataFrame):
-        return _from_object(source, column, Imported("outputs", "The table", rows=source.index))
-    if isinstance(source, pd.Series):
-        blank = Imported(str(source.name or "outputs"), "The Series", rows=source.index)
-        return _from_object(source, column, blank)
-    return _from_object(source, column, Imported("outputs", f"The {type(source).__name__}"))
+    outputs = _from_object(source, column, blank)
+    texts = unmarked([without_reasoning(text) for text in outputs.texts])
+    if texts != outputs.texts:
+        log.info("Reasoning, or a toolkit's marks such as <q>, <pad> or @@, was taken out of the outputs.")
+    return outputs._replace(texts=texts)
 
 
 def _contents(path: Path, column: str | None, encoding: str | None) -> Iterable[Any]:
@@ -82,7 +87,7 @@ def _contents(path: Path, column: str | None, encoding: str | None) -> Iterable[
         return table.iloc[0] if is_by_id and len(table.columns) > 1 else table
     if column is not None and not start.startswith(("[", "{")):
         return read_table(path, encoding=encoding)
-    lines = read_lines(path, encoding=encoding)
+    lines = [line.removesuffix("\n") for line in stream_lines(path, encoding)]
     whole = _parsed("\n".join(lines).strip())
     if isinstance(whole, dict) and not find_column(whole, column or "", *_USUAL_NAMES):
         return whole
@@ -104,7 +109,7 @@ def _from_object(source: Iterable[Any], column: str | None, outputs: Imported) -
         source.index.name in IDS or source.index.inferred_type == "string"
     ):
         outputs = outputs._replace(ids=_keys(source.index))
-    items = _values(source, outputs.label)
+    items = _values(source, outputs)
     filled = [item for item in items if item not in (None, "")]
     if filled and all(isinstance(item, Mapping) for item in filled):
         is_lines = outputs.path is not None and isinstance(source, list)  # a blank line is no record
@@ -154,16 +159,17 @@ def _parsed(text: str) -> Any:
     return None
 
 
-def _values(source: Iterable[Any], label: str) -> list[Any]:
+def _values(source: Iterable[Any], outputs: Imported) -> list[Any]:
     """The items, out of any list of one. Where most texts spell a record, list or string, their values."""
     items = [item.tolist() if hasattr(item, "tolist") else item for item in source]
     items = [None if pd.api.types.is_scalar(item) and pd.isna(item) else item for item in items]
     spelt = {at: _parsed(item) for at, item in enumerate(items) if isinstance(item, str) and item.strip()}
     failed = [at for at, value in spelt.items() if value is None]
     if 2 * len(failed) < len(spelt):
-        if failed and not all(isinstance(value, str | None) for value in spelt.values()):
-            raise SummlabError(f"{label} holds records, but number {failed[0] + 1:,} is not one; mend it.")
-        if not failed:  # among plain texts, one in quotation marks is a quotation
+        quotations = all(isinstance(value, str | None) for value in spelt.values())
+        if failed and not quotations:
+            raise SummlabError(f"{outputs.label} holds records, but number {failed[0] + 1} is not; mend it.")
+        if not quotations or (outputs.path and not failed and len(spelt) > 1):
             items = [spelt.get(at, item) for at, item in enumerate(items)]
     return [item[0] if isinstance(item, list) and len(item) == 1 else item for item in items]
 

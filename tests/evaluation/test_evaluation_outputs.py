@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 
 from summlab import SummlabError, evaluate, load_corpus
+from summlab.evaluation.joining import join
+from summlab.evaluation.outputs import read_outputs
+from summlab.scoring.alignment import check_alignment
 
 STORIES = {
     "Beekeepers on the moor lost forty hives to a late frost.": "Frost kills moorland hives",
@@ -114,7 +117,7 @@ def test_missing_values_are_empty_outputs(frame):
         ([f"D-{at}\t-0.5\t{RIGHT[at]}" for at in MIXED[:-2]], "lacks a line for fairseq's D-2"),
         ([f"-0.5\t{text}" for text in RIGHT], "tabs between"),
         ([f"{text}\t-0.5" for text in RIGHT], "tabs between"),
-        ([*map(json.dumps, PIPELINE[:5]), '{"summary_text": "Ren'], "number 6 is not one"),
+        ([*map(json.dumps, PIPELINE[:5]), '{"summary_text": "Ren'], "number 6 is not"),
         ([json.dumps([record, record]) for record in PIPELINE], "records in output 1"),
     ],
 )
@@ -141,33 +144,44 @@ def test_measures_see_no_marks():
 
 
 @pytest.mark.parametrize("order", [MIXED, [1, 2, 3, 4, 5, 0], [0, 1, 2, 3, 5, 4]])
-def test_outputs_of_other_articles_are_warned_of(order, frame, caplog):
-    outputs = [RIGHT[at] for at in order]
-    for given in (outputs, dict(zip("abcdef", outputs, strict=True))):
-        caplog.clear()
-        assert list(evaluate(given, frame).examples["output"]) == outputs
-        assert "outputs match other articles better than their own" in caplog.text
+def test_outputs_of_other_articles_are_refused(order):
+    with pytest.raises(SummlabError, match=r"outputs match other articles better.*allow_misaligned"):
+        check_alignment([RIGHT[at] for at in order], list(STORIES), "abcdef", "outputs")
 
 
-def test_outputs_for_another_split_are_warned_of(frame, caplog):
-    evaluate([f"Minister resigns over scandal {number}" for number in range(6)], frame)
-    assert "no better than other articles" in caplog.text
+def test_outputs_for_another_split_are_refused_and_a_poor_systems_are_not():
+    others = [
+        "Minister resigns",
+        "Floods shut motorway",
+        "Striker signs",
+        "Tax cut",
+        "Whale freed",
+        "Mine reopens",
+    ]
+    with pytest.raises(SummlabError, match="no better than other articles"):
+        check_alignment(others, list(STORIES), "abcdef", "outputs")
+    for poor in (["Minister resigns"] * 6, [""] * 6, RIGHT):
+        check_alignment(poor, list(STORIES), "abcdef", "outputs")
 
 
-def test_references_of_other_articles_are_warned_of(caplog):
-    evaluate(RIGHT, DATA.assign(summary=np.roll(RIGHT, 1)))
-    assert "references match other articles" in caplog.text
+def test_references_of_other_articles_are_refused():
+    with pytest.raises(SummlabError, match="references match other articles"):
+        check_alignment(list(np.roll(RIGHT, 1)), list(STORIES), "abcdef", "references")
 
 
-def test_the_order_that_the_texts_fit_is_taken(saved, frame, caplog):
+def test_the_texts_never_decide_the_order(saved, frame):
     mixed = frame.iloc[MIXED]
     assert is_right(saved(RIGHT), mixed)
-    assert not caplog.text
-    assert is_right(saved(mixed["summary"]), mixed)
-    assert is_right(RIGHT, mixed)
-    assert is_right(mixed["summary"], frame)
-    assert is_right(saved(RIGHT[1:]), mixed.drop(index=0))
-    assert caplog.text.count("The outputs were matched") == 4
+    assert is_right(list(mixed["summary"]), mixed)
+    assert join(read_outputs(RIGHT), mixed, mixed) == RIGHT
+
+
+def test_outputs_stay_as_given_but_for_reasoning(saved):
+    given = ["  **Frost** kills &amp; maims ", '"Comet found."', "## Summary\n\n- Dockers  end strike\n"]
+    assert read_outputs(given).texts == given
+    assert read_outputs(given[1:2]).texts == given[1:2]
+    assert read_outputs(saved(given[:2])).texts == given[:2]
+    assert read_outputs(["<think>Bees?\nYes.</think>\n\nFrost kills"]).texts == ["Frost kills"]
 
 
 @pytest.mark.parametrize("first", [0, 1])
@@ -177,18 +191,13 @@ def test_ids_may_number_the_rows_of_data_that_has_none(first, rows):
     assert is_right(outputs, load_corpus(DATA.drop(columns="id")).whole.iloc[rows])
 
 
-def test_lines_that_a_reset_index_picks_wrongly_are_refused(saved, frame):
-    assert is_right(saved(RIGHT), frame.head(4))
-    with pytest.raises(SummlabError, match="index was reset"):
-        evaluate(saved(RIGHT), frame.iloc[MIXED[:4]].reset_index(drop=True))
-
-
-def test_published_outputs_are_doubted_only_when_moved(real_data, caplog):
-    frame = load_corpus(real_data / "cnn_dailymail").test.head(500)
+def test_published_outputs_are_refused_only_when_moved(real_data):
+    frame = pd.read_parquet(next((real_data / "cnn_dailymail").glob("test*"))).head(500)
     table = pd.read_parquet(real_data / "published_outputs/see2017.parquet").set_index("id")
-    outputs = list(table.loc[frame["id"], "baseline"])
-    caplog.clear()
-    evaluate(outputs, frame)
-    assert "match" not in caplog.text
-    evaluate([*outputs[:480], *outputs[481:], ""], frame)
-    assert "match other articles better" in caplog.text
+    outputs, rest = (
+        list(table.loc[frame["id"], "baseline"]),
+        (list(frame["article"]), list(frame["id"]), "outputs"),
+    )
+    check_alignment(outputs, *rest)
+    with pytest.raises(SummlabError, match="match other articles better"):
+        check_alignment([*outputs[:480], *outputs[481:], ""], *rest)
