@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
@@ -112,13 +111,7 @@ def check_matrices(name: object, weights: Iterable[tuple[str, Tensor]]) -> None:
 
 
 def choose_precision(precision: str, device: torch.device) -> str:
-    """The precision to run in, with "fastest" settled for this device."""
+    """The precision to run in. It is float32 where the hardware would only emulate bfloat16, slowly."""
     if precision not in PRECISIONS:
         raise unknown("precision", precision, PRECISIONS)
-    if precision == "fastest":
-        return "bfloat16" if has_bfloat16(device) else "float32"
-    if precision == "bfloat16" and not has_bfloat16(device):
-        logging.getLogger(__name__).warning(
-            "This %s only emulates bfloat16; float32 is quicker.", device.type
-        )
-    return precision
+    return "bfloat16" if precision != "float32" and has_bfloat16(device) else "float32"

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 from summlab.base.errors import SummlabError
-from summlab.base.hardware import outside_cuda_autocast
+from summlab.base.hardware import recurrent_autocast
 from summlab.base.records import RUN_VERSION, read_record
 from summlab.base.tensors import read_tensors
 from summlab.embeddings.embedder import check_matrices, fingerprint
@@ -32,7 +32,7 @@ class LastState(nn.Module):
         halves = []
         for gru, stride in zip(self.grus, (1, -1), strict=False):
             words = look_up(pad_sequence([torch.tensor(ids[::stride]) for ids in sentences]))
-            with outside_cuda_autocast(words):
+            with recurrent_autocast(words):
                 states, _ = gru(words.float())
             halves.append(states[last, torch.arange(len(last))])
         return torch.cat(halves, 1)
