@@ -7,6 +7,7 @@ import typer
 
 from summlab.cli.options import ArticleColumn, Encoding, SummaryColumn
 
+FIELDS = ("id", "article", "query", "summary")
 LEGEND = """
 empty, duplicates: rows dropped (duplicates from training data only)
 overlap: pairs whose article is also in another of these splits
@@ -32,6 +33,6 @@ def data(
         return
     for name in splits:
         for batch in corpus.batches(name):
-            pairs = batch.select(["id", "article", "summary"]).to_pylist()
+            pairs = batch.select([name for name in FIELDS if name in batch.column_names]).to_pylist()
             # Typer ends quietly if the reader has gone, as under `| head`; echo flushes in time for that.
             typer.echo("\n".join(map(json.dumps, pairs)))

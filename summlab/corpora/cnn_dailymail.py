@@ -9,7 +9,7 @@ from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.folders import cache_dir
 from summlab.corpora.columns import Record
-from summlab.corpora.lines import read_text, size
+from summlab.corpora.lines import check_size, read_text
 
 REPOSITORY = "abisee/cnn_dailymail"
 SHARDS = {"train": 3, "validation": 1, "test": 1}
@@ -22,19 +22,19 @@ def download(split: str) -> tuple[Path, ...]:
     """One split's files, version 3.0.0. Once they are in the cache, the network is not asked again."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cache, paths = cache_dir("hub"), []
+    where: Record = {"repo_type": "dataset", "cache_dir": cache_dir("hub")}
+    paths = []
     for shard in range(SHARDS[split]):
         name = f"3.0.0/{split}-{shard:05}-of-{SHARDS[split]:05}.parquet"
-        path = try_to_load_from_cache(REPOSITORY, name, cache_dir=cache, repo_type="dataset")
-        if not isinstance(path, str):
-            try:
-                path = hf_hub_download(REPOSITORY, name, repo_type="dataset", cache_dir=cache)
-            except Exception as error:  # its HTTP client's errors come through, and the client varies
-                cause = " ".join(str(error.__cause__ or error).split())[:160]
-                raise SummlabError(
-                    f"Cannot download the {split} split of {REPOSITORY} ({cause}); check the connection and "
-                    "free space and run again, or give a folder that holds the corpus."
-                ) from None
+        try:
+            path = try_to_load_from_cache(REPOSITORY, name, **where)
+            path = path if isinstance(path, str) else hf_hub_download(REPOSITORY, name, **where)
+        except Exception as error:  # its HTTP client's errors come through, and the client varies
+            cause = " ".join(str(error.__cause__ or error).split())[:160]
+            raise SummlabError(
+                f"Cannot download the {split} split of {REPOSITORY} ({cause}); check the connection and "
+                "free space and run again, or give a folder that holds the corpus."
+            ) from None
         paths.append(Path(path))
     return tuple(paths)
 
@@ -59,52 +59,20 @@ def chunk_records(path: Path) -> Iterator[Record]:
         for number in count(1):
             if not (prefix := file.read(8)):
                 return
-            try:
-                if (length := int.from_bytes(prefix, "little")) > limits.LINE_BYTES:
-                    raise ValueError(f"its length passes the limit of {size(limits.LINE_BYTES)}")
-                if len(prefix) < 8 or len(message := file.read(length)) < length:
-                    raise ValueError("it is cut short")
-                features = _features(message)
-                if not features.keys() >= {b"article", b"abstract"}:
-                    raise ValueError("it lacks an article or an abstract")
-                article, abstract = features[b"article"].decode(), features[b"abstract"].decode()
-            except ValueError as error:
-                raise SummlabError(
-                    f"{path}, record {number} is not in See et al.'s format ({error}); fetch the file again."
-                ) from None
+            place, length = f"{path}, record {number}", int.from_bytes(prefix, "little")
+            check_size(place, length, limits.LINE_BYTES, "check that the file is in See et al.'s format")
+            if len(prefix) < 8 or len(example := file.read(length)) < length:
+                raise SummlabError(f"{place} is cut short; fetch the file again.")
+            article, abstract = _feature(example, b"article"), _feature(example, b"abstract")
+            if article is None or abstract is None:
+                raise SummlabError(f"{place} is not in See et al.'s format; fetch the file again.")
             yield {"article": article, "summary": untagged(abstract)}
 
 
-def _features(example: bytes) -> dict[bytes, bytes]:
-    """The first string of each feature. Field 1 leads from Example to Features to its map's entries."""
-    features = {}
-    for entry in _fields(_first(example, 1), 1):
-        bytes_list = _first(_first(entry, 2), 1)
-        features[_first(entry, 1)] = _first(bytes_list, 1)
-    return features
-
-
-def _first(message: bytes, number: int) -> bytes:
-    return next(_fields(message, number), b"")
-
-
-def _fields(message: bytes, number: int) -> Iterator[bytes]:
-    """The values of a protocol buffer's field. Every field on the way to an Example's text has a length."""
-    at = 0
-    while at < len(message):
-        key, at = _varint(message, at)
-        length, at = _varint(message, at)
-        if key & 7 != 2 or at + length > len(message):
-            raise ValueError("it is no tf.Example")
-        if key >> 3 == number:
-            yield message[at : at + length]
-        at += length
-
-
-def _varint(message: bytes, at: int) -> tuple[int, int]:
-    value = 0
-    for index, byte in enumerate(message[at : at + 10]):
-        value |= (byte & 0x7F) << (7 * index)
-        if byte < 0x80:
-            return value, at + index + 1
-    raise ValueError("it is no tf.Example")
+def _feature(example: bytes, name: bytes) -> str | None:
+    """A text feature of an Example: its name, then the lengths of the Feature, its BytesList and the text."""
+    varint = rb"[\x80-\xff]{0,4}[\0-\x7f]"
+    if not (found := re.search(name + rb"\x12%b\n%b\n(%b)" % (varint, varint, varint), example)):
+        return None
+    length = sum((byte & 0x7F) << 7 * at for at, byte in enumerate(found[1]))
+    return example[found.end() : found.end() + length].decode(errors="replace")

@@ -1,13 +1,18 @@
 """Which columns hold the id, the article and the summaries."""
 
+import ast
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from summlab.base.errors import SummlabError
+from summlab.text.markup import main_text
 
 Record = dict[str, Any]
 
@@ -31,6 +36,8 @@ _NUMBER_WORDS = {
     **{"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0},
     **dict.fromkeys(("", "-", "na", "n/a", "#n/a", "<na>", "none", "null"), math.nan),
 }
+_LITERAL = re.compile(r"""[\s\[{]*b?["']""")
+_UNPARSED = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -47,6 +54,26 @@ def find_column(columns: Iterable[str], *names: str) -> str | None:
             return name
         if matches := [column for column in present if plain(column) == plain(name)]:
             return matches[0]
+    return None
+
+
+def peek(records: Iterator[Record]) -> tuple[list[str], list[Record], Iterator[Record]]:
+    """The columns, the first records, and all the records. A JSON record may leave a field out."""
+    head = list(islice(records, 20))
+    return list(dict.fromkeys(chain.from_iterable(head))), head, chain(head, records)
+
+
+def listing(names: Iterable[object]) -> str:
+    """Some names for a message."""
+    return ", ".join(f"'{name!s:.60}'" for name in islice(names, 20))
+
+
+def parsed(text: str) -> Any:
+    """The list, record or string that a text spells as JSON or as Python prints it, or else None."""
+    if _LITERAL.match(text):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(*_UNPARSED), warnings.catch_warnings(action="ignore"):
+                return parse(text)
     return None
 
 
@@ -86,22 +113,38 @@ class Columns:
         """A record under summlab's names, followed by its other fields."""
         rest = dict(record)
         key = as_text(rest.pop(self.id, None)).strip() if self.id else ""
-        pair: Record = {"id": key or str(position), "article": as_text(record.get(self.article))}
-        rest.pop(self.article, None)
-        cells = [rest.pop(name, None) for name in self.summaries]
-        several = len(cells) > 1
-        if not several and isinstance(cells[0], list) and plain(self.summaries[0]) not in SENTENCE_LISTS:
-            cells, several = cells[0], True
-        elif isinstance(listed := rest.get("references"), list) and listed[:1] == cells:
-            cells, several = rest.pop("references"), True  # a split that summlab itself gave out
-        references = [text for cell in cells if (text := as_text(cell)).strip()]
+        article, *cells = (_texts(rest.pop(name, None), name) for name in (self.article, *self.summaries))
+        if len(cells) == 1 and isinstance(cells[0], list) and plain(self.summaries[0]) not in SENTENCE_LISTS:
+            cells = cells[0]
+        elif isinstance(listed := _value(rest.get("references")), list) and listed[:1] == cells:
+            cells = listed  # a split that summlab itself gave out
+            del rest["references"]
+        references = [text for cell in cells if (text := main_text(as_text(cell))).strip()]
+        pair: Record = {"id": key or str(position), "article": main_text(as_text(article))}
         pair["summary"] = references[0] if references else ""
-        if several:
+        if len(cells) > 1:
             pair["references"] = references
         if self.query:
             pair["query"] = as_text(rest.pop(self.query, None)).strip()
         taken = ("id", "article", "summary", "references")
         return pair | {f"original_{name}" if name in taken else name: value for name, value in rest.items()}
+
+
+def _value(cell: object) -> Any:
+    """A cell, or the list or record that a CSV file holds as its text."""
+    return (isinstance(cell, str) and cell.startswith(("[", "{")) and parsed(cell)) or cell
+
+
+def _texts(cell: object, column: str) -> Any:
+    """A text or a list of texts. Records are refused, since their keys would be read as words."""
+    value = _value(cell)
+    for part in value if isinstance(value, list) else [value]:
+        if isinstance(part, Mapping):
+            raise SummlabError(
+                f"Column '{column}' holds records with the fields {listing(part)}, not text; "
+                "write the text that you want into a column of its own, and name that."
+            )
+    return value
 
 
 def choose_columns(
@@ -113,8 +156,7 @@ def choose_columns(
         found = find_column(among, *([name] if name else usual))
         if found is None:
             lack = f"column '{name}'" if name else f"{kind} column with a usual name"
-            listing = ", ".join(repr(column[:30]) for column in present[:20])
-            raise SummlabError(f"{table} has no {lack}; name the {kind} column, one of {listing}.")
+            raise SummlabError(f"{table} has no {lack}; name the {kind} column, one of {listing(present)}.")
         return found
 
     named = [need("summary", name, (), present) for name in summaries]
@@ -122,7 +164,7 @@ def choose_columns(
     others = [column for column in present if column != articles]
     chosen = named or _numbered(others) or [need("summary", None, SUMMARIES, others)]
     key = need("id", id, (), present) if id else find_column(present, *IDS)
-    query = find_column([column for column in others if column not in chosen], *QUERIES)
+    query = find_column([column for column in others if column not in (*chosen, key)], *QUERIES)
     return Columns(key, articles, tuple(chosen), query)
 
 

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from summlab.base.errors import SummlabError, unknown
 from summlab.corpora.lines import suffix
-from summlab.corpora.marks import SPLIT_NAMES, SPLITS, WHOLE, Part, marked_parts
+from summlab.corpora.marks import SPLIT_NAMES, SPLITS, WHOLE, SplitRows, splits_by_column
 from summlab.corpora.pairs import Row, Tally, clean, in_batches, read_pairs
 from summlab.corpora.sources import ReadOptions, Source
 from summlab.corpora.tables import TABLES
@@ -22,7 +22,7 @@ from summlab.corpora.tables import TABLES
 log = logging.getLogger(__name__)
 
 MOST_HELD_OUT = 10_000
-READER_VERSION = 1  # raising it rebuilds every cache, but also stops every stored run from resuming
+READER_VERSION = 1  # raising it stops every stored run from resuming; TOKENIZER_VERSION rebuilds caches
 
 
 class Corpus:
@@ -34,16 +34,16 @@ class Corpus:
     `attrs["files"]` names the tables that it was read from, which results made of it will not replace.
     """
 
-    def __init__(self, name: str, sources: Mapping[str, Source], reading: ReadOptions, seed: int = 0) -> None:
+    def __init__(self, name: str, sources: Mapping[str, Source], options: ReadOptions, seed: int = 0) -> None:
         self.name = name
-        self._sources, self._reading, self._seed = dict(sources), reading, seed
+        self._sources, self._options, self._seed = dict(sources), options, seed
         self._frames: dict[str, pd.DataFrame] = {}
         self._tallies: dict[str, Tally] = {}
 
     @property
     def presplit(self) -> bool:
         """Whether files or a column give the splits. If not, they are drawn from the source by the seed."""
-        return WHOLE not in self._sources or bool(self._marked)
+        return WHOLE not in self._sources or bool(self._divided)
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -99,8 +99,8 @@ class Corpus:
         """
         split = self._resolve(split)
         part, seed = self._part(split), None if self.presplit or split == WHOLE else self._seed
-        digest = part.source.digest(self._reading) + (f" by {part.column}" if part.column else "")
-        facts = f"({READER_VERSION}, {digest!a}, {self._reading.described()}, {split!a}, {seed})"
+        digest = part.source.digest() + (f" by {part.column}" if part.column else "")
+        facts = f"({READER_VERSION}, {digest!a}, {self._options.described()}, {split!a}, {seed})"
         return hashlib.sha256(facts.encode()).hexdigest()[:32]
 
     def statistics(self, *splits: str) -> pd.DataFrame:
@@ -141,8 +141,8 @@ class Corpus:
             raise unknown("split", str(split), SPLITS)
         if not self._has(name):
             mend = (
-                f"write '{name}' in its column '{next(iter(self._marked.values())).column}' for some rows"
-                if self._marked
+                f"write '{name}' in its column '{next(iter(self._divided.values())).column}' for some rows"
+                if self._divided
                 else f"add a file with '{name}' in its name, or give one file to have it split"
             )
             raise SummlabError(f"{self.name} has no {name} split, only {' and '.join(self.splits)}; {mend}.")
@@ -151,23 +151,23 @@ class Corpus:
     def _has(self, split: str) -> bool:
         if len(self._sources) > 1 and split in self._sources:  # known without reading any file
             return True
-        return split in self._marked if self._marked else split in self._sources or WHOLE in self._sources
+        return split in self._divided if self._divided else split in self._sources or WHOLE in self._sources
 
     @cached_property
-    def _marked(self) -> dict[str, Part]:
+    def _divided(self) -> dict[str, SplitRows]:
         """The splits that a column makes of a lone source, or of the training files among several."""
         named = next(iter(self._sources)) if len(self._sources) == 1 else "train"
-        return marked_parts(self.name, self._sources, named, self._reading) if named in self._sources else {}
+        return splits_by_column(self.name, self._sources, named, self._options)
 
-    def _part(self, split: str) -> Part:
+    def _part(self, split: str) -> SplitRows:
         if len(self._sources) > 1 and split in self._sources and split != "train":
-            return Part(self._sources[split])
-        return self._marked.get(split) or Part(self._sources[split if self.presplit else WHOLE])
+            return SplitRows(self._sources[split])
+        return self._divided.get(split) or SplitRows(self._sources[split if self.presplit else WHOLE])
 
     def _rows(self, split: str) -> Iterator[Row]:
         among = None if self.presplit or split == WHOLE else self._drawn[split]
         tally = Tally()
-        pairs = read_pairs(self._part(split), self._reading, tally, advise=not self._tallies)
+        pairs = read_pairs(self._label(split), self._part(split), self._options, tally, not self._tallies)
         yield from clean(pairs, tally, unique=split == "train", among=among)
         if not tally.digests:
             cause = "each of its rows lacks an article or a summary" if tally.read else "no rows"

@@ -1,4 +1,4 @@
-"""Text files, plain or gzipped, read within the limits."""
+"""Text files as people save them: gzipped or not, in any usual encoding and with any line ending."""
 
 import gzip
 import io
@@ -20,9 +20,10 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def size(count: int) -> str:
-    """A limit as the manual states it."""
-    return f"{count / 2**30:g} GB" if count >= 2**30 else f"{count / 2**20:g} MB"
+def check_size(what: object, size: int, limit: int, mend: str) -> None:
+    if size > limit:
+        stated = f"{limit / 2**30:g} GB" if limit >= 2**30 else f"{limit / 2**20:g} MB"
+        raise SummlabError(f"{what} passes the limit of {stated}; {mend}.")
 
 
 @contextmanager
@@ -34,15 +35,11 @@ def _opened(path: Path, encoding: str | None, newline: str | None = None) -> Ite
             if len(head := file.read(GUESS_BYTES + 1)) <= GUESS_BYTES:
                 head = decode(head, str(path), encoding).encode()
                 file, encoding = io.BytesIO(head), None
-            newline = newline if b"\n" in head else None
-            del head
             file.seek(0)
-            with io.TextIOWrapper(file, encoding or "utf-8", newline=newline) as text:
-                yield text
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise SummlabError(f"{path} is cut short or damaged ({error}); fetch it again.") from None
-    except OSError as error:
-        raise SummlabError(f"Cannot read {path} ({error.strerror}); check the path.") from None
+            yield io.TextIOWrapper(file, encoding or "utf-8-sig", newline=newline if b"\n" in head else None)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or f"it is cut short or damaged: {error}"
+        raise SummlabError(f"Cannot read {path} ({cause}); check the path, or fetch it again.") from None
     except (UnicodeError, LookupError):
         raise SummlabError(
             f"{path} is not {encoding or 'UTF-8'} text, and is too large for a guess; "
@@ -50,39 +47,27 @@ def _opened(path: Path, encoding: str | None, newline: str | None = None) -> Ite
         ) from None
 
 
-def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """A file's lines as `wc -l` counts them, each with a line feed. A carriage return in one is a space."""
-    return (line.rstrip("\r\n").replace("\r", " ") + "\n" for line in raw_lines(path, encoding, "\n"))
-
-
-def mixes_line_endings(path: Path, encoding: str | None) -> bool:
-    """Whether a file has line feeds, and also carriage returns that stand alone."""
-    with _opened(path, encoding) as file:
-        while file.read(2**20):
-            pass
-        return isinstance(file.newlines, tuple) and "\r" in file.newlines
-
-
 def raw_lines(path: Path, encoding: str | None, newline: str) -> Iterator[str]:
-    """A file's lines with their own endings. Blank lines count towards the size of the next one."""
-    total = run = 0
+    """A file's lines with their own endings."""
     with _opened(path, encoding, newline) as file:
-        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_BYTES + 1), ""), 1):
-            total += len(line)
-            run += len(line)
-            if run > limits.LINE_BYTES:
-                raise SummlabError(
-                    f"{path}, line {number} passes the limit of {size(limits.LINE_BYTES)} a line; "
-                    "put one record on each line."
-                )
-            if total > limits.DECOMPRESSED_BYTES:
-                raise SummlabError(
-                    f"{path} passes the limit of {size(limits.DECOMPRESSED_BYTES)} of text; "
-                    "split it into shards."
-                )
-            if not line.isspace():
-                run = 0
-            yield line.removeprefix("\ufeff")
+        yield from limited_lines(file, path)
+
+
+def limited_lines(file: TextIO, path: Path) -> Iterator[str]:
+    """Lines, up to the limits on a line and on a file. Blank lines count towards the size of the next one."""
+    total = run = 0
+    for number, line in enumerate(iter(lambda: file.readline(limits.LINE_BYTES + 1), ""), 1):
+        total, run = total + len(line), run + len(line)
+        if run > limits.LINE_BYTES or total > limits.DECOMPRESSED_BYTES:
+            check_size(f"{path}, line {number}", run, limits.LINE_BYTES, "put one record on each line")
+            check_size(path, total, limits.DECOMPRESSED_BYTES, "split it into shards")
+        run *= line.isspace()
+        yield line.removeprefix("\ufeff")
+
+
+def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """A file's lines as `wc -l` counts them, without their endings. A carriage return in one is a space."""
+    return (line.rstrip("\r\n").replace("\r", " ") for line in raw_lines(path, encoding, "\n"))
 
 
 def read_start(path: Path, encoding: str | None, characters: int) -> str:
@@ -93,16 +78,9 @@ def read_start(path: Path, encoding: str | None, characters: int) -> str:
 
 def read_text(path: Path, encoding: str | None, limit: int) -> str:
     """A whole file of at most `limit` characters."""
-    pieces, total = [], 0
-    with _opened(path, encoding) as file:
-        while piece := file.read(2**20):
-            pieces.append(piece)
-            if (total := total + len(piece)) > limit:
-                raise SummlabError(
-                    f"{path} passes the limit of {size(limit)} for a file that is read whole; "
-                    "split it, or save it as JSON Lines."
-                )
-    return "".join(pieces).removeprefix("\ufeff")
+    text = read_start(path, encoding, limit + 1)
+    check_size(path, len(text), limit, "split it, or save it as JSON Lines")
+    return text
 
 
 def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:

@@ -1,26 +1,32 @@
-"""From a name, file, folder or DataFrame to a corpus."""
+"""From a name, a file, a folder, a DataFrame or a Hugging Face dataset to a corpus."""
 
+import logging
 import os
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
-from itertools import chain, islice
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from summlab.base.errors import SummlabError
+from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
-from summlab.corpora.columns import ARTICLES, IDS, QUERIES, SUMMARIES, Record, find_column
+from summlab.corpora.columns import ARTICLES, IDS, QUERIES, SUMMARIES, Record, find_column, listing, peek
 from summlab.corpora.corpus import Corpus
 from summlab.corpora.folders import file_source, folder_sources
-from summlab.corpora.marks import SPLITS, WHOLE, split_name
-from summlab.corpora.sources import Aligned, Documents, Download, Files, Frame, ReadOptions
+from summlab.corpora.marks import SPLITS, WHOLE, split_column, split_name
+from summlab.corpora.sources import Aligned, Documents, Download, InMemory, ReadOptions, Source
+
+# `Any` stands for a Hugging Face `Dataset` or `DatasetDict`, whose library need not be installed.
+CorpusSource: TypeAlias = StrPath | pd.DataFrame | Corpus | Any
 
 
 def load_corpus(
-    source: StrPath | pd.DataFrame | Corpus,
+    source: CorpusSource,
     *,
     article: str | None = None,
     summary: str | Sequence[str] | None = None,
@@ -31,8 +37,8 @@ def load_corpus(
     """Open a corpus. Nothing is read or downloaded until a split is used.
 
     Args:
-        source: `"cnn_dailymail"`, a shipped sample such as `"sample-news"`, a file, a folder or a DataFrame.
-            A file or folder that exists wins over a name.
+        source: `"cnn_dailymail"`, a shipped sample such as `"sample-news"`, a file, a folder, a DataFrame, or
+            a Hugging Face `Dataset` or `DatasetDict`. A file or folder that exists wins over a name.
         article: The column of articles, if its name is unusual; for plain text, its file or folder.
         summary: The same for summaries. Several names give several references.
         id: The column of ids, if its name is unusual. Without one, a row's id is its position from 0.
@@ -41,72 +47,87 @@ def load_corpus(
     """
     if isinstance(source, Corpus):
         return source
-    reading = ReadOptions(
-        id, article, (summary,) if isinstance(summary, str) else tuple(summary or ()), encoding
-    )
-    if isinstance(source, pd.DataFrame):
-        return Corpus("DataFrame", {WHOLE: _frame(source)}, reading, seed)
+    summaries = (summary,) if isinstance(summary, str) else tuple(summary or ())
+    options = ReadOptions(id, article, summaries, encoding)
+    if isinstance(source, Mapping):
+        return Corpus(type(source).__name__, _named_splits(source), options, seed)
     if not isinstance(source, str | os.PathLike) or not source:
-        raise SummlabError(f"{source!r:.40} is not a corpus; give a name, a file, a folder or a DataFrame.")
+        return Corpus(type(source).__name__, {WHOLE: _in_memory(source)}, options, seed)
     path = Path(os.path.abspath(Path(source).expanduser()))  # noqa: PTH100 - a link keeps its own name
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
         name = str(source).lower().replace("_", "-")
         if name in ("cnn-dailymail", "abisee/cnn-dailymail"):
-            return Corpus("cnn_dailymail", {split: Download(split) for split in SPLITS}, reading)
-        path = _sample(name, str(source))
-    sources = folder_sources(path, reading) if path.is_dir() else {WHOLE: file_source(path, reading)}
+            return Corpus("cnn_dailymail", {split: Download(split) for split in SPLITS}, options)
+        samples = {file.parent.name: file.parent for file in bundled("data").glob("sample-*/*.jsonl")}
+        if name not in samples:
+            raise unknown("file, folder or corpus", str(source), ["cnn_dailymail", *samples])
+        path = samples[name]
+    sources = folder_sources(path, options) if path.is_dir() else {WHOLE: file_source(path, options)}
     if not sources:
         raise SummlabError(
             f"{source} holds no corpus; it needs tables such as train.csv, .story or .bin files, "
             "line-aligned text such as test.src and test.tgt, or folders such as articles and summaries."
         )
     if all(isinstance(found, Aligned | Documents) for found in sources.values()):
-        reading = replace(reading, article=None, summaries=())  # they named files, which are now found
-    return Corpus(path.name, sources, reading, seed)
+        options = replace(options, article=None, summaries=())  # they named files, which are now found
+    return Corpus(path.name, sources, options, seed)
 
 
-def read_rows(source: StrPath | pd.DataFrame, *names: str) -> Iterator[Record]:
+def read_rows(source: CorpusSource, *names: str) -> Iterator[Record]:
     """Stream the rows of any table, with its columns recognised as a corpus's are.
 
     The columns in `names` are found whatever their case and spacing, and `id`, `article`, `summary`, `query`
     and `split` by their usual names. A cell of `split` becomes train, validation or test if it means one.
     """
-    table = _frame(source) if isinstance(source, pd.DataFrame) else Files((Path(source).expanduser(),))
-    _, records = next(table.tables(ReadOptions(summaries=names)))
-    head = list(islice(records, 20))  # a JSON record may leave a field out
-    present, renamed = list(dict.fromkeys(chain.from_iterable(head))), {}
-    usual = {
-        "id": IDS,
-        "article": ARTICLES,
-        "summary": SUMMARIES,
-        "query": QUERIES,
-        "split": ("split", "data_split"),
-    }
-    for name, aliases in ({name: (name,) for name in names} | usual).items():
-        if column := find_column([column for column in present if column not in renamed], *aliases):
+    table = (
+        Source([Path(source).expanduser()]) if isinstance(source, str | os.PathLike) else _in_memory(source)
+    )
+    columns, head, records = peek(table.records(ReadOptions(summaries=names)))
+    usual = {"id": IDS, "article": ARTICLES, "summary": SUMMARIES, "query": QUERIES}
+    wanted = {name: [name] for name in names} | usual | {"split": [split_column(columns, head) or "split"]}
+    renamed: dict[str, str] = {}
+    for name, aliases in wanted.items():
+        if column := find_column([column for column in columns if column not in renamed], *aliases):
             renamed[column] = name
-    for record in chain(head, records):
+    for record in records:
         row = {renamed.get(column, column): cell for column, cell in record.items()}
-        if "split" in row:
-            row["split"] = split_name(row["split"])
-        yield row
+        yield row | {"split": split_name(row["split"])} if "split" in row else row
 
 
-def _frame(frame: pd.DataFrame) -> Frame:
-    """A copy that later edits leave alone, with a named index as a column."""
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()][0]
-        raise SummlabError(f"The DataFrame names two columns '{repeated}'; rename one.")
-    copy = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
-    return Frame(copy, tuple(map(Path, frame.attrs.get("files", ()))))
+def _named_splits(tables: Mapping[Any, Any]) -> dict[str, Source]:
+    sources = {split_name(name): _in_memory(table) for name, table in tables.items()}
+    if others := listing(sources.keys() - SPLITS):
+        if len(sources) == 1:
+            return {WHOLE: sources.popitem()[1]}
+        logging.getLogger(__name__).warning(
+            f"Splits not named train, validation or test are left out: {others}."
+        )
+    if len(sources) < len(tables) or sources.keys().isdisjoint(SPLITS):
+        raise SummlabError(
+            f"The splits are named {listing(tables)}; give one each of train, validation, test."
+        )
+    return {split: sources[split] for split in SPLITS if split in sources}
 
 
-def _sample(name: str, written: str) -> Path:
-    folders = bundled("data").glob("sample-*")
-    samples = {folder.name: folder for folder in sorted(folders) if any(folder.glob("*.jsonl"))}
-    if name not in samples:
-        names = ["cnn_dailymail", *samples]
-        nearest = get_close_matches(name, names, n=1)
-        mend = f"did you mean '{nearest[0]}'?" if nearest else f"check the path, or use {', '.join(names)}."
-        raise SummlabError(f"There is no file, folder or corpus named '{written}'; {mend}")
-    return samples[name]
+def _in_memory(table: Any) -> Source:
+    datasets = sys.modules.get("datasets")
+    if datasets and isinstance(table, datasets.Dataset | datasets.IterableDataset):
+        plain = table.with_format(None)
+        return InMemory(plain.__iter__)
+    if not isinstance(table, pd.DataFrame):
+        raise SummlabError(f"{table!r:.40} is not a corpus; give a name, a file, a folder or a DataFrame.")
+    if len(repeated := table.columns[table.columns.duplicated()]):
+        raise SummlabError(f"The DataFrame names two columns '{repeated[0]}'; rename one.")
+    # A copy that later edits leave alone, with a named index as a column.
+    copy = table.reset_index(drop=table.index.name is None or table.index.name in table.columns)
+    return InMemory(partial(_frame_records, copy.rename(columns=str)), table.attrs.get("files", ()))
+
+
+def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
+    for start in range(0, len(frame), 1024):
+        part = frame.iloc[start : start + 1024].astype(object)
+        for row in part.where(part.notna(), None).to_dict("records"):
+            yield {
+                str(name): cell.tolist() if isinstance(cell, np.ndarray) else cell
+                for name, cell in row.items()
+            }

@@ -12,8 +12,17 @@ import pyarrow as pa
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
-from summlab.corpora.columns import SUMMARIES, TITLES, Columns, Record, as_text, choose_columns, find_column
-from summlab.corpora.marks import Part
+from summlab.corpora.columns import (
+    SUMMARIES,
+    TITLES,
+    Columns,
+    Record,
+    as_text,
+    choose_columns,
+    find_column,
+    peek,
+)
+from summlab.corpora.marks import SplitRows
 from summlab.corpora.sources import ReadOptions
 
 log = logging.getLogger(__name__)
@@ -36,55 +45,43 @@ class Tally:
     summary_words: array = field(default_factory=lambda: array("I"))
 
 
-def read_pairs(part: Part, reading: ReadOptions, tally: Tally, *, advise: bool) -> Iterator[Row]:
+def read_pairs(
+    label: str, rows: SplitRows, options: ReadOptions, tally: Tally, advise: bool
+) -> Iterator[Row]:
     """A split's records under summlab's column names. `advise` warns of doubtful columns."""
-    for table, records in part.source.tables(reading):
-        head = list(islice(records, 20))  # a JSON record may leave a field out
-        if not head:
-            continue
-        present = list(dict.fromkeys(chain.from_iterable(head)))
-        columns = choose_columns(present, table, reading.id, reading.article, reading.summaries)
-        if advise and not tally.read:
-            for doubt in _doubts(columns, present, head, reading):
-                log.warning("%s: %s; name a column to choose.", table, doubt)
-        for number, record in enumerate(chain(head, records), 1):
-            position, tally.read = tally.read, tally.read + 1
-            if not part.holds(record):
-                continue
+    present, head, records = peek(rows.source.records(options))
+    if not head:
+        return
+    columns = choose_columns(present, label, options.id, options.article, options.summaries)
+    for doubt in _doubts(columns, present, head, options) if advise else ():
+        log.warning("%s: %s; name a column to choose.", label, doubt)
+    for position, record in enumerate(records):
+        tally.read += 1
+        if record.keys() - present and columns.article not in record:  # as in a shard from elsewhere
+            columns = choose_columns(list(record), label, options.id, options.article, options.summaries)
+        if rows.holds(record):
             pair = columns.pair(record, position)
             longest = max(map(len, [pair["article"], pair["summary"], *pair.get("references", ())]))
             if longest > limits.ARTICLE_CHARACTERS:
                 raise SummlabError(
-                    f"{table}, record {number} has a text of {longest:,} characters, past the limit of "
+                    f"{label}, record {position + 1} has a text of {longest:,} characters, past the limit of "
                     f"{limits.ARTICLE_CHARACTERS:,}; shorten or remove it."
                 )
             yield position, pair
 
 
-def _doubts(
-    columns: Columns, present: Sequence[str], head: list[Record], reading: ReadOptions
-) -> Iterator[str]:
+def _doubts(columns: Columns, present: list[str], head: list[Record], options: ReadOptions) -> Iterator[str]:
     """Why a column that was chosen by its name alone may not be the one meant, going by the first rows."""
-
-    def words(cell: object) -> int:
-        return len(as_text(cell).split())
-
-    pairs = [columns.pair(record, 0) for record in head]
-    article, summary = (median(words(pair[name]) for pair in pairs) for name in ("article", "summary"))
-    others = [name for name in present if name not in (columns.article, *columns.summaries, "references")]
-    lengths = {name: median(words(record.get(name)) for record in head) for name in others}
-    longer = [name for name in others if lengths[name] > 1.5 * article]
-    if not reading.article and (longer or summary > 1.5 * article > 0):
-        rival = max(longer, key=lengths.__getitem__, default=columns.summaries[0])
-        yield f"the articles are taken from '{columns.article}', though '{rival}' is longer"
-    if not reading.summaries:
-        taken = f"the summaries are taken from '{columns.summaries[0]}'"
-        if claimant := find_column(others, *(name for name in SUMMARIES if name not in TITLES)):
-            yield f"{taken}, not '{claimant}'"
-        elif find_column(columns.summaries, *TITLES):
-            yield taken
-        elif summary == 1 and "summar" not in columns.summaries[0].lower():  # labels, or addresses
-            yield f"{taken}, which holds single words"
+    words = {name: median(len(as_text(row.get(name)).split()) for row in head) for name in present}
+    summary, others = columns.summaries[0], [name for name in present if name not in columns.summaries]
+    longest = max(present, key=lambda name: 0 if isinstance(head[0].get(name), list) else words[name])
+    if not options.article and words[longest] > 1.5 * words[columns.article]:
+        yield f"the articles are taken from '{columns.article}', though '{longest}' is longer"
+    if not options.summaries:
+        if rival := find_column(others, *(name for name in SUMMARIES if name not in (*TITLES, "references"))):
+            yield f"the summaries are taken from '{summary}', not '{rival}'"
+        elif find_column([summary], *TITLES) or (words[summary] == 1 and "summar" not in summary.lower()):
+            yield f"the summaries are taken from '{summary}', which holds titles or single words"
 
 
 def article_digest(text: str) -> int:
@@ -114,25 +111,19 @@ def clean(rows: Iterable[Row], tally: Tally, *, unique: bool, among: set[int] | 
         yield position, pair
 
 
-def in_batches(rows: Iterable[Row]) -> Iterator[tuple[list[int], pa.RecordBatch]]:
+def in_batches(rows: Iterator[Row]) -> Iterator[tuple[list[int], pa.RecordBatch]]:
     """Rows as Arrow batches of bounded size, each with its rows' positions."""
-    positions: list[int] = []
-    pairs: list[Record] = []
-    characters = 0
-    for position, pair in rows:
-        positions.append(position)
-        pairs.append(pair)
-        characters += len(pair["article"])
-        if len(pairs) == BATCH_ROWS or characters > BATCH_CHARACTERS:
-            yield positions, _batch(pairs)
-            positions, pairs, characters = [], [], 0
-    if pairs:
-        yield positions, _batch(pairs)
-
-
-def _batch(pairs: Sequence[Record]) -> pa.RecordBatch:
-    names = dict.fromkeys(chain.from_iterable(pairs))
-    return pa.record_batch({as_text(name): _array([pair.get(name) for pair in pairs]) for name in names})
+    while True:
+        pairs, characters = {}, 0
+        for position, pair in islice(rows, BATCH_ROWS):
+            pairs[position] = pair
+            if (characters := characters + len(pair["article"])) > BATCH_CHARACTERS:
+                break
+        if not pairs:
+            return
+        names = dict.fromkeys(chain.from_iterable(pairs.values()))
+        columns = {as_text(name): _array([pair.get(name) for pair in pairs.values()]) for name in names}
+        yield list(pairs), pa.record_batch(columns)
 
 
 def _array(values: Sequence[object]) -> pa.Array:

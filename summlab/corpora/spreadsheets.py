@@ -3,118 +3,79 @@
 import csv
 import zipfile
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.corpora.columns import ARTICLES, IDS, SUMMARIES, Record, as_text, plain
-from summlab.corpora.lines import raw_lines, size, suffix
+from summlab.corpora.lines import check_size, raw_lines, suffix
 
 Line = tuple[int, list[str]]  # the line of the file on which a row starts, and its cells
 
-HEAD_ROWS = 30
+_HEAD_ROWS = 30
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, TypeError, ValueError)
-_USUAL = frozenset(map(plain, (*IDS, *ARTICLES, *SUMMARIES, "output", "prediction")))
+_USUAL = (*IDS, *ARTICLES, *SUMMARIES, "output", "prediction")
 
 
 def delimited_records(path: Path, encoding: str | None, expected: Sequence[str]) -> Iterator[Record]:
     """The rows of a file with commas, semicolons, tabs or bars between its cells, whatever it is called."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
-    lines = list(islice(raw_lines(path, encoding, ""), 1000))
-    heads = {
-        delimiter: _head(_parse(lines, path, delimiter, strict=False))
-        for delimiter in ("\t,;|" if suffix(path) == ".tsv" else ",;\t|")
-    }
-    delimiter = max(heads, key=lambda delimiter: _header(heads[delimiter], expected)[0])
-    literal = delimiter == "\t" and not _quotes_pair_up(path, encoding)
-    rows = _parse(raw_lines(path, encoding, ""), path, delimiter, literal=literal)
-    yield from _records(rows, _header(heads[delimiter], expected)[1], f"{path}, line", padded=not literal)
+    start = list(islice(raw_lines(path, encoding, ""), 1000))
+    separators = "\t,;|" if suffix(path) == ".tsv" else ",;\t|"
+    headers = {each: _header(_parse(start, path, delimiter=each), expected) for each in separators}
+    delimiter = max(headers, key=lambda each: headers[each][0])
+    header = headers[delimiter][1]
+    # Spaces after a separator belong to the text, unless the header has them too.
+    spaced = any(f"{delimiter} " in line for line in start[header - 1 : header])
+    dialect: dict[str, Any] = {"delimiter": delimiter, "strict": True, "skipinitialspace": spaced}
+    newline = "" if start and start[0].endswith("\r") else "\n"
+    if delimiter == "\t":
+        try:
+            deque(_parse(raw_lines(path, encoding, newline), path, **dialect), maxlen=0)
+        except (
+            SummlabError
+        ):  # spreadsheets quote a TSV file's cells, but scripts write speech marks as they are
+            dialect["quoting"] = csv.QUOTE_NONE
+    rows = _parse(raw_lines(path, encoding, newline), path, **dialect)
+    return _records(rows, header, f"{path}, line", padded="quoting" not in dialect)
 
 
-def _parse(
-    lines: Iterable[str], path: Path, delimiter: str, *, strict: bool = True, literal: bool = False
-) -> Iterator[Line]:
-    last = ""
-
-    def fed() -> Iterator[str]:
-        nonlocal last
-        for last in lines:
-            yield last.rstrip("\r\n") + "\n"
-
-    reader = csv.reader(
-        fed(),
-        delimiter=delimiter,
-        strict=strict,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
-    )
-    start, returns_end_rows, cut = 1, None, False
+def _parse(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Line]:
+    reader, start = csv.reader((line.rstrip("\r\n") + "\n" for line in lines), **dialect), 1
     try:
         for cells in reader:
-            if strict and cut and cells:
-                raise SummlabError(
-                    f"{path}, line {start - 1} is cut in two by a carriage return; "
-                    "remove it, or put its cell in quotes."
-                )
-            if returns_end_rows is None and cells:
-                returns_end_rows = last.endswith("\r")
-            cut = bool(cells) and last.endswith("\r") and not returns_end_rows
-            yield start, cells
+            yield start, [cell.replace("\r", "\n") for cell in cells]
             start = reader.line_num + 1
     except csv.Error as error:
-        raise _Misquoted(
-            f"{path}, line {start} has a quotation mark that is not closed where its cell ends ({error}); "
-            "put such a cell in quotes and double the marks inside it."
+        cut = "new-line character" in str(error)
+        fault = "is cut in two by a carriage return" if cut else "has a quotation mark that is not closed"
+        raise SummlabError(
+            f"{path}, line {start} {fault}; put such a cell in quotes, and double any quotes inside it."
         ) from None
-
-
-class _Misquoted(SummlabError):
-    """Quotation marks that break CSV's rules."""
-
-
-def _quotes_pair_up(path: Path, encoding: str | None) -> bool:
-    """Spreadsheets quote the cells of a TSV file, but scripts write speech marks as they are."""
-    with suppress(_Misquoted):
-        for _ in _parse(raw_lines(path, encoding, ""), path, "\t"):
-            pass
-        return True
-    return False
 
 
 def sheet_records(path: Path, expected: Sequence[str]) -> Iterator[Record]:
     """The rows of the workbook's sheet that looks most like a table of pairs; the first, of several."""
-    import openpyxl  # a tenth of a second that the other formats need not wait
-
     try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > limits.WHOLE_FILE_BYTES:
-            raise SummlabError(
-                f"{path} unpacks past the limit of {size(limits.WHOLE_FILE_BYTES)}; save it as CSV."
-            )
-        # Given a name, openpyxl would go by its ending.
-        with (
-            path.open("rb") as file,
-            closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
-        ):
-            headers = {sheet: _header(_head(_cells(sheet)), expected) for sheet in book.worksheets}
-            sheet = max(headers, key=lambda sheet: (headers[sheet][0][0], headers[sheet][0][1] > 0))
-            yield from _records(_cells(sheet), headers[sheet][1], f"{path}, row", padded=True, ragged=True)
-    except SummlabError:
-        raise
+        with zipfile.ZipFile(path) as archive, path.open("rb") as file:
+            if (size := sum(member.file_size for member in archive.infolist())) <= limits.WHOLE_FILE_BYTES:
+                book = pd.read_excel(
+                    file, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+                )
     except _DAMAGE as error:
         raise SummlabError(f"{path} is damaged or is not a workbook ({error}); save it as .xlsx.") from None
-
-
-def _cells(sheet: Any) -> Iterator[Line]:
-    sheet.reset_dimensions()  # some writers state them wrongly
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield number, [as_text(cell).replace("_x000D_", "").replace("\r\n", "\n") for cell in row]
+    check_size(f"Unpacked, {path}", size, limits.WHOLE_FILE_BYTES, "save it as CSV")
+    cells = (sheet.map(lambda cell: as_text(cell).replace("_x000D_", "")) for sheet in book.values())
+    sheets = [list(enumerate(sheet.to_numpy().tolist(), 1)) for sheet in cells]
+    headers = [_header(rows, expected) for rows in sheets]
+    best = max(range(len(sheets)), key=lambda at: (headers[at][0][0], headers[at][0][1] > 0))
+    return _records(sheets[best], headers[best][1], f"{path}, row", padded=True, ragged=True)
 
 
 def _width(cells: Sequence[str]) -> int:
@@ -122,32 +83,23 @@ def _width(cells: Sequence[str]) -> int:
     return max((index for index, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
-def _head(rows: Iterable[Line]) -> list[Line]:
-    return list(islice((row for row in rows if _width(row[1])), HEAD_ROWS))
-
-
-def _header(head: Sequence[Line], expected: Sequence[str]) -> tuple[tuple[int, int], int]:
+def _header(rows: Iterable[Line], expected: Sequence[str]) -> tuple[tuple[int, int], int]:
     """How much these rows look like a table, and its header's line.
 
     The header is the first row as wide as most, unless a row has two known names or an id. Tables compare by
     known names, and then by how many rows have the header's width.
     """
-    if not head:
-        return (0, 0), 0
-    known = _USUAL.union(map(plain, expected))
-    widths = Counter(_width(cells) for _, cells in head)
+    head = list(islice((row for row in rows if _width(row[1])), _HEAD_ROWS)) or [(0, [])]
+    known, widths = set(map(plain, (*_USUAL, *expected))), Counter(_width(cells) for _, cells in head)
     usual = max(widths, key=lambda width: (widths[width], width))
-
-    def known_names(cells: Sequence[str]) -> list[str]:
-        return [name for cell in cells if len(cell) < 100 and (name := plain(cell)) in known]
+    names = {line: known.intersection(plain(cell[:100]) for cell in cells) for line, cells in head}
 
     def merit(row: Line) -> tuple[bool, bool]:
-        names, width = known_names(row[1]), _width(row[1])
-        sure = len(names) > 1 or ("id" in names and width > 1)
-        return sure, sure or width >= usual
+        sure = len(names[row[0]]) > 1 or ("id" in names[row[0]] and _width(row[1]) > 1)
+        return sure, sure or _width(row[1]) >= usual
 
     line, header = max(head, key=merit)
-    return (len(known_names(header)), widths[_width(header)] if _width(header) > 1 else 0), line
+    return (len(names[line]), widths[_width(header)] if _width(header) > 1 else 0), line
 
 
 def _records(

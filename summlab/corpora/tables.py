@@ -1,9 +1,8 @@
-"""Table files as records: JSON, JSON Lines and parquet here, CSV, TSV and xlsx in `spreadsheets`."""
+"""Table files as records: JSON, JSON Lines, parquet and Arrow here, CSV, TSV and xlsx in `spreadsheets`."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,52 +12,33 @@ import pyarrow.parquet as pq
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
-from summlab.base.files import StrPath
+from summlab.base.files import StrPath, begins
 from summlab.corpora.cnn_dailymail import chunk_records, story_record
 from summlab.corpora.columns import ARTICLES, Record, as_text, find_column
-from summlab.corpora.lines import read_start, read_text, size, stream_lines, suffix
+from summlab.corpora.lines import check_size, read_start, read_text, stream_lines, suffix
 from summlab.corpora.spreadsheets import delimited_records, sheet_records
 
-JSON_LINES = (".jsonl", ".ndjson", ".jl", ".dataset", ".data")  # the last two are Newsroom's
-TABLES = (".csv", ".tsv", ".json", *JSON_LINES, ".parquet", ".pq", ".xlsx", ".xlsm", ".bin")
+_JSON = (".json", ".jsonl", ".ndjson", ".jl", ".dataset", ".data")  # the last two are Newsroom's
+TABLES = (".csv", ".tsv", *_JSON, ".parquet", ".pq", ".xlsx", ".xlsm", ".bin")
 PLAIN = ("", ".txt", ".text", ".tab", ".dat")  # endings that do not tell what a file holds
-
-_JSON = r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
-_SIGNATURES = {b"PAR1": ".parquet", b"PK\x03\x04": ".xlsx"}
 
 
 def records(path: Path, encoding: str | None = None, expected: Sequence[str] = ()) -> Iterator[Record]:
     """A table's rows, streamed where the format allows. `expected` column names help to find a header."""
     if not path.is_file():
         raise SummlabError(f"{path} is not a file; check the path.")
-    ending = evident_format(path, encoding) or suffix(path)
-    if ending in (".csv", ".tsv", *PLAIN):
-        return delimited_records(path, encoding, expected)
-    if ending == ".json" or ending in JSON_LINES:
-        return _json_lines(path, encoding) if _by_lines(path, encoding) else _json(path, encoding)
-    if ending in (".parquet", ".pq"):
-        return _parquet(path)
-    if ending == ".arrow":
+    ending = suffix(path)
+    if ending in (".parquet", ".pq", ".arrow") or begins("PAR1")(path):
         return _arrow(path)
-    if ending in (".xlsx", ".xlsm"):
+    if ending in (".xlsx", ".xlsm") or begins("PK\x03\x04")(path):
         return sheet_records(path, expected)
-    if ending == ".bin":
-        return chunk_records(path)
-    if ending == ".story":
-        return iter([story_record(path, encoding)])
-    raise SummlabError(
-        f"{path} is in no format that summlab reads; save it as .csv, .tsv, .json, .jsonl, .parquet or .xlsx."
-    )
-
-
-def evident_format(path: Path, encoding: str | None) -> str | None:
-    """The ending that a file should have, where its first bytes leave no doubt."""
-    if suffix(path) not in (".csv", ".tsv", ".xls", *PLAIN):
-        return None
-    with suppress(OSError), path.open("rb") as file:  # the reader names the error
-        if signed := _SIGNATURES.get(file.read(4)):
-            return signed
-    return ".json" if re.match(_JSON, read_start(path, encoding, 2**10)) else None
+    if ending in (".bin", ".story"):
+        return chunk_records(path) if ending == ".bin" else iter([story_record(path, encoding)])
+    if ending not in (".xls", *TABLES, *PLAIN):
+        raise SummlabError(f"{path} is in no format that summlab reads; save it as .csv, .jsonl or .parquet.")
+    if ending in _JSON or re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', read_start(path, encoding, 2**10)):
+        return _json(path, encoding)
+    return delimited_records(path, encoding, expected)
 
 
 def read_table(path: StrPath, *, encoding: str | None = None) -> pd.DataFrame:
@@ -70,12 +50,21 @@ def read_table(path: StrPath, *, encoding: str | None = None) -> pd.DataFrame:
     return table
 
 
-def _by_lines(path: Path, encoding: str | None) -> bool:
-    """Whether a JSON file has an object on each line, since either kind is found under either ending."""
+def _json(path: Path, encoding: str | None) -> Iterator[Record]:
+    """JSON Lines or one JSON document. Either is found under either ending."""
     start = read_start(path, encoding, 2 * limits.ARTICLE_CHARACTERS).lstrip()
-    if suffix(path) == ".json":
-        return re.match(r"\{.*\}[^\S\n]*\n\s*\{", start) is not None
-    return re.match(r"\[|\{\s*\n", start) is None
+    if re.match(r"\{.*\}[^\S\n]*\n\s*\S", start) or not (
+        suffix(path) == ".json" or re.match(r"\[|\{\s*\n", start)
+    ):
+        lines = enumerate(stream_lines(path, encoding), 1)
+        rows = ((f"line {at}", _parse(line, path, at)) for at, line in lines if line.strip())
+    else:
+        document = _parse(read_text(path, encoding, limits.WHOLE_FILE_BYTES) if start else "[]", path, 1)
+        rows = ((f"item {at}", row) for at, row in enumerate(_rows_of(document), 1))
+    for place, row in rows:
+        if not isinstance(row, dict):
+            raise SummlabError(f"{path}, {place} is not a JSON object; write an object for each row.")
+        yield row
 
 
 def _parse(text: str, path: Path, line: int) -> Any:
@@ -88,64 +77,35 @@ def _parse(text: str, path: Path, line: int) -> Any:
     raise SummlabError(f"{path}, line {line} is not valid JSON ({cause}); mend or remove it.")
 
 
-def _json_lines(path: Path, encoding: str | None) -> Iterator[Record]:
-    for number, line in enumerate(stream_lines(path, encoding), 1):
-        if line.strip():
-            record = _parse(line.rstrip(), path, number)
-            if not isinstance(record, dict):
-                raise SummlabError(f"{path}, line {number} is not a JSON object; write one on each line.")
-            yield record
-
-
-def _json(path: Path, encoding: str | None) -> Iterator[Record]:
-    text = read_text(path, encoding, limits.WHOLE_FILE_BYTES)
-    rows = _rows_of(_parse(text, path, 1)) if text.strip() else []
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        raise SummlabError(f"{path} holds no table; write a list of objects, one for each row.")
-    yield from rows
-
-
-def _rows_of(value: Any) -> Any:
+def _rows_of(value: Any) -> list[Any]:
     """The rows of a JSON document, in the shapes that pandas and scripts write."""
-    if not isinstance(value, dict) or not value:
-        return value
-    cells = list(value.values())
-    article = find_column(value, *ARTICLES)
-    if article and isinstance(value[article], str):  # one record
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    cells, article = list(value.values()), find_column(value, *ARTICLES)
+    if not cells or (article and isinstance(value[article], str)):  # one record
         return [value]
-    if all(isinstance(cell, dict) for cell in cells):
-        if not article and find_column(cells[0], *ARTICLES):  # records by id
-            return [{"id": key} | record for key, record in value.items()]
-        return [{name: column.get(key) for name, column in value.items()} for key in cells[0]]
-    lists = [cell for cell in cells if isinstance(cell, list) and cell]
-    if len(wrapped := [cell for cell in lists if isinstance(cell[0], dict)]) == 1:  # {"data": [...]}
-        return wrapped[0]
-    if len(lists) == len(cells) and len(set(map(len, lists))) == 1 and "columns" not in value:
-        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
-    return None if lists else [value]
+    if not article and all(isinstance(cell, dict) and find_column(cell, *ARTICLES) for cell in cells):
+        return [{"id": key} | record for key, record in value.items()]
+    if len(wrapped := [cell for cell in cells if isinstance(cell, list) and dict in map(type, cell)]) == 1:
+        return wrapped[0]  # {"data": [...]}
+    if all(isinstance(cell, dict | list) and len(cell) == len(cells[0]) for cell in cells):  # columns
+        return pd.DataFrame(value, dtype=object).to_dict("records")
+    return [value]
 
 
 def _arrow(path: Path) -> Iterator[Record]:
-    """A shard that Hugging Face's `save_to_disk` wrote."""
+    """A parquet file, or a shard that Hugging Face's `save_to_disk` wrote."""
     try:
         with path.open("rb") as file:
-            for batch in pa.ipc.open_stream(file):
-                yield from batch.to_pylist()
-    except (pa.ArrowException, OSError, UnicodeError):
-        raise SummlabError(f"{path} cannot be read as an Arrow stream; fetch or save it again.") from None
-
-
-def _parquet(path: Path) -> Iterator[Record]:
-    try:
-        # Without a buffer size Arrow reads a whole row group, which can be the whole file.
-        with pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            if sum(group.total_byte_size for group in groups) > limits.DECOMPRESSED_BYTES:
-                raise SummlabError(
-                    f"{path} unpacks past the limit of {size(limits.DECOMPRESSED_BYTES)}; split it."
-                )
-            for batch in file.iter_batches(256, use_threads=False):
+            if suffix(path) == ".arrow":
+                batches = pa.ipc.open_stream(file)
+            else:  # without a buffer size Arrow reads a whole row group, which can be the whole file
+                table = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+                size = sum(table.metadata.row_group(at).total_byte_size for at in range(table.num_row_groups))
+                check_size(f"Unpacked, {path}", size, limits.DECOMPRESSED_BYTES, "split it")
+                batches = table.iter_batches(256, use_threads=False)
+            for batch in batches:
                 yield from batch.to_pylist()
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = " ".join(str(error).split())[:100]
-        raise SummlabError(f"{path} cannot be read as parquet ({cause}); fetch or save it again.") from None
+        raise SummlabError(f"{path} cannot be read as parquet or Arrow ({cause}); fetch it again.") from None

@@ -1,12 +1,8 @@
 """Another system's outputs, from the files and objects that toolkits leave."""
 
-import ast
-import json
 import logging
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -16,7 +12,7 @@ import pandas as pd
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.corpora import find_column, read_table
-from summlab.corpora.columns import IDS, as_text
+from summlab.corpora.columns import IDS, as_text, listing, parsed
 from summlab.corpora.lines import read_start, stream_lines, suffix
 from summlab.text.marks import unmarked
 from summlab.text.reasoning import without_reasoning
@@ -41,8 +37,6 @@ _LOGS = (
     ("OpenNMT's PRED ", re.compile(r"PRED (\d{1,9}):(.*)"), 1),
     ("the n-best list's number ", re.compile(r"(\d{1,9}) \|\|\| (.*?)\|\|\|"), 0),  # Moses, Marian
 )
-_LITERAL = re.compile(r"""[\s\[{]*b?["']""")
-_UNPARSED = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)
 _FIELDS = re.compile(r"\S+\t|.*\t\S+$")
 
 
@@ -87,13 +81,13 @@ def _contents(path: Path, column: str | None, encoding: str | None) -> Iterable[
         return table.iloc[0] if is_by_id and len(table.columns) > 1 else table
     if column is not None and not start.startswith(("[", "{")):
         return read_table(path, encoding=encoding)
-    lines = [line.removesuffix("\n") for line in stream_lines(path, encoding)]
-    whole = _parsed("\n".join(lines).strip())
+    lines = list(stream_lines(path, encoding))
+    whole = parsed("\n".join(lines).strip())
     if isinstance(whole, dict) and not find_column(whole, column or "", *_USUAL_NAMES):
         return whole
     if isinstance(whole, list):
         return whole
-    if suffix(path) in _JSON and all(_parsed(line) is None for line in lines):
+    if suffix(path) in _JSON and all(parsed(line) is None for line in lines):
         raise SummlabError(f"{path} is not valid JSON; mend it, or end its name in .txt if it is plain text.")
     return lines
 
@@ -133,8 +127,7 @@ def _from_table(table: pd.DataFrame, column: str | None, outputs: Imported) -> I
         chosen = others[0]
     if chosen is None:
         lack = f"column '{column}'" if column else "column of outputs with a usual name"
-        listing = ", ".join(repr(other[:30]) for other in table.columns[:20])
-        raise SummlabError(f"{outputs.label} has no {lack}; name the column (--column), one of {listing}.")
+        raise SummlabError(f"{outputs.label} has no {lack}; give --column, one of {listing(table.columns)}.")
     if column is None and len(others) > 1:
         log.warning(f"Scoring column '{chosen}' as the outputs; name another with --column.")
     ids = _keys(table[key]) if key else outputs.ids
@@ -150,20 +143,11 @@ def _is_word(value: Any) -> bool:
     return len(str(value).split()) < 2
 
 
-def _parsed(text: str) -> Any:
-    """The value that a text spells as JSON or as Python prints it, if it has text in it; else None."""
-    if _LITERAL.match(text):
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(*_UNPARSED), warnings.catch_warnings(action="ignore"):
-                return parse(text)
-    return None
-
-
 def _values(source: Iterable[Any], outputs: Imported) -> list[Any]:
     """The items, out of any list of one. Where most texts spell a record, list or string, their values."""
     items = [item.tolist() if hasattr(item, "tolist") else item for item in source]
     items = [None if pd.api.types.is_scalar(item) and pd.isna(item) else item for item in items]
-    spelt = {at: _parsed(item) for at, item in enumerate(items) if isinstance(item, str) and item.strip()}
+    spelt = {at: parsed(item) for at, item in enumerate(items) if isinstance(item, str) and item.strip()}
     failed = [at for at, value in spelt.items() if value is None]
     if 2 * len(failed) < len(spelt):
         quotations = all(isinstance(value, str | None) for value in spelt.values())

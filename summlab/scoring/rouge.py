@@ -18,6 +18,7 @@ from summlab.base.errors import SummlabError
 from summlab.scoring import lcs
 from summlab.text import split_sentences
 from summlab.text.marks import unmarked
+from summlab.text.markup import without_html
 
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 MEASURES = ("precision", "recall", "f1")
@@ -28,7 +29,7 @@ _tokenizer = DefaultTokenizer(use_stemmer=True)
 # A toolkit's prefix, a record, or a tag that `unmarked` does not know.
 _NOT_TEXT = re.compile(
     r"""^(?:[STHD]-\d+(?:\t|[,;]-\d)|(?:PRED|GOLD) \d+:|\[?\{\s*["']\w+["']\s*:)"""
-    r"""|</?(?!(?i:unk)>)[A-Za-z]\w*>"""
+    r"""|</?(?!(?i:unk|[abipu]|em|strong|li|[ou]l)>)[A-Za-z]\w*>"""
 )
 
 
@@ -113,7 +114,7 @@ class _Text:
     """What ROUGE sees of a text."""
 
     def __init__(self, text: str) -> None:
-        lines = split_sentences(text, lines=True)
+        lines = split_sentences(without_html(text), lines=True)
         self.sentences = [list(chain.from_iterable(map(stems, line.split()))) for line in lines]
         self.words = list(chain.from_iterable(self.sentences))
         self.unigrams = Counter(self.words)

@@ -1,12 +1,11 @@
 """An article as it was saved: what format it is in, and which part of it a system reads."""
 
 import re
-import warnings
-from itertools import pairwise
+from bisect import bisect_left
 
 from summlab.base.errors import SummlabError
 from summlab.text.lines import LABEL
-from summlab.text.sentences import ENDS
+from summlab.text.markup import main_text
 from summlab.text.tokens import Tokens, tokenize
 
 _FORMATS = {
@@ -20,13 +19,13 @@ _FORMATS = {
     "LaTeX source": r"(?:%.*\s+)*+\\documentclass\b",
     "XML": r"(?is:<\?xml\b(?!.*<html))",
 }
-_PAGE = re.compile(
-    r"[\s\ufeff]*+(?:(?:<\?xml.*?>|<!--.*?-->)\s*)*+"
-    r"(?=<(?:!doctype\s+html|html|head|meta|body|article|div|h1|p)[\s>])",
-    re.IGNORECASE | re.DOTALL,
-)
-_AROUND_AN_ARTICLE = ["//nav", "//h1", "//figure", "//footer"]
-_HEADING_LINES, _HEADING_TOKENS = 4, 50  # a headline, a standfirst, a byline and a date
+_BYLINE = r"(?:By|BY|Written by):? [A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*)+(?:(?:,| and| \|| -) [^\n.!?]{1,60})?"
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]*"
+_DATE = rf"(?:Published:? |Updated:? )?(?:\w+day,? )?(?:(?:\d+ {_MONTH}|{_MONTH} \d+,?) \d+|\d+-\d+-\d+)"
+# A byline shows that the line above it, if that has no stop, is a headline.
+_SIGNED = re.compile(rf"\s*+(?:.{{1,150}}(?<![.!?\s])\s*\n)?{_BYLINE}\s*\n(?:{_DATE}\s*\n)?(?= *[^\sa-z])")
+_FILLERS = ("a", "an", "the", "of", "in", "on", "at", "to", "for", "and", "as", "is")
+_LONGEST_HEADLINE, _OPENING = 20, 120  # tokens
 
 
 def check_format(saved: str | bytes, name: str) -> None:
@@ -37,45 +36,28 @@ def check_format(saved: str | bytes, name: str) -> None:
             raise SummlabError(f"{name} is {kind}, not plain text or a web page; save it as text first.")
 
 
-def main_text(text: str) -> str:
-    """A web page's article, a paragraph a line. Any other text is returned as it is."""
-    if not (prologue := _PAGE.match(text)):
-        return text
-    with warnings.catch_warnings(action="ignore"):  # about proxies, for downloads that we never ask for
-        from trafilatura import extract
-        from trafilatura.settings import Extractor
-
-    options = Extractor(comments=False)
-    options.min_extracted_size = 1  # or a short article is taken for a failure, and scraped more crudely
-    # It takes no fragment of a page, and stops reading at half of a surrogate pair.
-    page = "<!doctype html>" + text[prologue.end() :].encode(errors="replace").decode()
-    return extract(page, options=options, prune_xpath=_AROUND_AN_ARTICLE) or ""
-
-
 def article_tokens(article: str, limit: int | None = None) -> Tokens:
-    """The first `limit` tokens of an article's body. For a web page, their `text` is its main text."""
+    """The first `limit` tokens of an article's body. Their `text` is the article without its markup."""
     text = main_text(article)
     tokens = tokenize(text, limit)
-    shows_heading = limit is None or limit > 2 * _HEADING_TOKENS
-    if not (skipped := heading(tokens if shows_heading else tokenize(text, 2 * _HEADING_TOKENS + 1))):
+    if not (skipped := heading(tokens if limit is None or limit >= _OPENING else tokenize(text, _OPENING))):
         return tokens
     tokens = tokenize(text, None if limit is None else skipped + limit)
-    starts = [start - skipped for start in tokens.sentence_starts if start >= skipped]
+    starts = [0, *(start - skipped for start in tokens.sentence_starts if start > skipped)]
     return Tokens(text, tokens.words[skipped:], tokens.spans[skipped:], starts, tokens.truncated)
 
 
 def heading(opening: Tokens) -> int:
-    """How many tokens stand above the first sentence of prose, in a few short lines that have no stop."""
+    """How many opening tokens are surely not content. A line that may be content is read.
+
+    That leaves a byline with its headline and date, and a first line whose words the body soon repeats.
+    """
     text, words, spans = opening.text, opening.words, opening.spans
-    for above, part in pairwise(opening.sentences[: _HEADING_LINES + 1]):
-        end, start = spans[part.start - 1][1], spans[part.start][0]
-        ends_a_line = len(text[end - 1 : start + 1].splitlines()) > 1
-        if part.start > _HEADING_TOKENS or not ends_a_line or _has_stop(words[above]) or text.islower():
-            break
-        if _has_stop(words[part]) or part.stop - part.start > _HEADING_TOKENS:
-            return 0 if LABEL.match(text) and LABEL.match(text, start) else part.start  # turns, or a list
-    return 0
-
-
-def _has_stop(words: list[str]) -> bool:
-    return not ENDS.isdisjoint(words) or words[-1].endswith((".", ":"))
+    if signed := _SIGNED.match(text):
+        return bisect_left(spans, (signed.end(),)) % len(words)
+    count = opening.sentence_starts[1] if len(opening.sentence_starts) > 1 else 0
+    if not 1 < count <= _LONGEST_HEADLINE or "\n" not in text[spans[count - 1][1] : spans[count][0]]:
+        return 0
+    repeated = {*_FILLERS, *(word[:4] for word in words[count:_OPENING])} - {"no", "not", "n't", "neve"}
+    is_repeated = all(word[:4] in repeated for word in words[:count] if word[0].isalnum())
+    return count if is_repeated and words[count - 1].isalnum() and not LABEL.match(text) else 0

@@ -17,7 +17,7 @@ from summlab.text.sentences import ABBREVIATIONS, ENDS, QUOTES, Span, is_one_sen
 from summlab.text.spelling import INVISIBLE, spelled, unbroken
 
 # Part of every cache key: raise it when a text's tokens or sentences change.
-TOKENIZER_VERSION = 3
+TOKENIZER_VERSION = 4
 
 _SAME_LENGTH = str.maketrans("‘’‚′“”„″–‐‑−", "''''\"\"\"\"----")
 _SPELLINGS = {
