@@ -65,7 +65,7 @@ def chunk_records(path: Path) -> Iterator[Record]:
                 raise SummlabError(f"{place} is cut short; fetch the file again.")
             article, abstract = _feature(example, b"article"), _feature(example, b"abstract")
             if article is None or abstract is None:
-                raise SummlabError(f"{place} is not in See et al.'s format; fetch the file again.")
+                raise SummlabError(f"{place} lacks an article or an abstract; fetch the file again.")
             yield {"article": article, "summary": untagged(abstract)}
 
 

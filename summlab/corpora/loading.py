@@ -21,6 +21,8 @@ from summlab.corpora.folders import file_source, folder_sources
 from summlab.corpora.marks import SPLITS, WHOLE, split_column, split_name
 from summlab.corpora.sources import Aligned, Documents, Download, InMemory, ReadOptions, Source
 
+log = logging.getLogger(__name__)
+
 # `Any` stands for a Hugging Face `Dataset` or `DatasetDict`, whose library need not be installed.
 CorpusSource: TypeAlias = StrPath | pd.DataFrame | Corpus | Any
 
@@ -99,28 +101,23 @@ def _named_splits(tables: Mapping[Any, Any]) -> dict[str, Source]:
     if others := listing(sources.keys() - SPLITS):
         if len(sources) == 1:
             return {WHOLE: sources.popitem()[1]}
-        logging.getLogger(__name__).warning(
-            f"Splits not named train, validation or test are left out: {others}."
-        )
+        log.warning(f"Splits not named train, validation or test are left out: {others}.")
     if len(sources) < len(tables) or sources.keys().isdisjoint(SPLITS):
-        raise SummlabError(
-            f"The splits are named {listing(tables)}; give one each of train, validation, test."
-        )
+        raise SummlabError(f"The splits are named {listing(tables)}; name them train, validation, test.")
     return {split: sources[split] for split in SPLITS if split in sources}
 
 
 def _in_memory(table: Any) -> Source:
     datasets = sys.modules.get("datasets")
     if datasets and isinstance(table, datasets.Dataset | datasets.IterableDataset):
-        plain = table.with_format(None)
-        return InMemory(plain.__iter__)
+        return InMemory(table.with_format(None).__iter__)
     if not isinstance(table, pd.DataFrame):
         raise SummlabError(f"{table!r:.40} is not a corpus; give a name, a file, a folder or a DataFrame.")
     if len(repeated := table.columns[table.columns.duplicated()]):
         raise SummlabError(f"The DataFrame names two columns '{repeated[0]}'; rename one.")
     # A copy that later edits leave alone, with a named index as a column.
     copy = table.reset_index(drop=table.index.name is None or table.index.name in table.columns)
-    return InMemory(partial(_frame_records, copy.rename(columns=str)), table.attrs.get("files", ()))
+    return InMemory(partial(_frame_records, copy), table.attrs.get("files", ()))
 
 
 def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:

@@ -38,9 +38,7 @@ def delimited_records(path: Path, encoding: str | None, expected: Sequence[str])
     if delimiter == "\t":
         try:
             deque(_parse(raw_lines(path, encoding, newline), path, **dialect), maxlen=0)
-        except (
-            SummlabError
-        ):  # spreadsheets quote a TSV file's cells, but scripts write speech marks as they are
+        except SummlabError:  # spreadsheets quote their cells, but scripts write speech marks as they are
             dialect["quoting"] = csv.QUOTE_NONE
     rows = _parse(raw_lines(path, encoding, newline), path, **dialect)
     return _records(rows, header, f"{path}, line", padded="quoting" not in dialect)

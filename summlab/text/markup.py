@@ -15,9 +15,7 @@ _PAGE = re.compile(
 )
 _AROUND_AN_ARTICLE = ["//nav", "//h1", "//figure", "//footer"]
 _BLOCKS = "p|div|h1|h2|h3|h4|h5|h6|li|ol|ul|dl|dd|dt|tr|table|section|blockquote|pre|figcaption|hr|br"
-_INLINE = (
-    "a|b|i|u|em|strong|span|font|small|su[bp]|code|cite|abbr|mark|time|img|t[dh]|tbody|thead|script|style"
-)
+_INLINE = "a|b|i|u|em|strong|span|font|small|su[bp]|code|cite|abbr|img|t[dh]|tbody|thead|script|style"
 # Only HTML's own tags: `a<b`, `<unk>`, `<s>` and `<ann@example.org>` are text.
 _TAG = re.compile(rf"(?i)(</?(?:{_BLOCKS}|{_INLINE})(?:\s+[\w:-]+=[^<>]{{1,2000}})?\s*/?>|<!--[^<>]*-->)")
 _GAPS = dict.fromkeys(_BLOCKS.split("|"), "\n\n") | {"br": "\n", "td": " ", "th": " "}

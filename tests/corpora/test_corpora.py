@@ -198,7 +198,10 @@ def test_a_doubtful_summary_column_is_noted(row, notes):
         ),
         ({"source": "Wire", "news": "It is the text.", "ref": "A b"}, "'source', though 'news' is longer"),
         ({"text": "A gist.", "target": "It is a longer text."}, "'text', though 'target' is longer"),
-        ({"text": "It is the text.", "target": 1, "gist": "A gist."}, "'target', which holds single words"),
+        (
+            {"text": "It is the text.", "target": 1, "gist": "A gist."},
+            "'target', which holds titles or single words",
+        ),
     ],
 )
 def test_a_misleading_column_name_is_noted_once_and_only_if_none_was_named(row, note, notes):
@@ -341,3 +344,40 @@ def test_any_table_is_read_by_the_usual_names(tmp_path):
     for cell in ("1,250", "high"):
         with pytest.raises(ValueError, match=cell):
             as_number(cell)
+
+
+def test_markup_in_a_table_becomes_its_text():
+    row = {"article": "Tea &amp; cake.<br>Both <em>sold</em> out.", "summary": "<p>Tea &#38; cake</p>"}
+    pair = load_corpus(pd.DataFrame([row])).whole.iloc[0]
+    assert (pair.article, pair.summary) == ("Tea & cake.\nBoth sold out.", "Tea & cake")
+
+
+@pytest.mark.parametrize("save", [lambda cell: cell, json.dumps, repr])
+def test_nested_records_are_refused_and_lists_are_read(save):
+    turns = save([{"who": "Ann", "said": "Hello."}])
+    for row in ({"article": turns, "summary": "A"}, {"article": "A", "summary": turns}):
+        with pytest.raises(SummlabError, match="holds records with the fields 'who', 'said'"):
+            load_corpus(pd.DataFrame([row])).statistics()
+    pair = load_corpus(
+        pd.DataFrame([{"article": save(["A.", "B."]), "summary": save(["a", "b"])}])
+    ).whole.iloc[0]
+    assert (pair.article, pair.references) == ("A.\nB.", ["a", "b"])
+
+
+def test_a_hugging_face_dataset_is_a_corpus():
+    datasets = pytest.importorskip("datasets")
+    first, second = (datasets.Dataset.from_list(pairs(4, start)) for start in (0, 4))
+    assert load_corpus(first.with_format("numpy")).whole.equals(load_corpus(pd.DataFrame(pairs(4))).whole)
+    assert load_corpus(first.select([3, 1])).whole.summary.tolist() == ["Trip 3", "Trip 1"]
+    corpus = load_corpus(datasets.DatasetDict(train=first, dev=second))
+    assert corpus.splits == ("train", "validation")
+    assert corpus.validation.summary.tolist()[0] == "Trip 4"
+    assert corpus.fingerprint("train") != load_corpus(datasets.DatasetDict(train=second)).fingerprint("train")
+    with pytest.raises(SummlabError, match="named 'a', 'b'"):
+        load_corpus(datasets.DatasetDict(a=first, b=second))
+
+
+def test_a_shard_may_spell_its_columns_otherwise(tmp_path):
+    write(tmp_path / "train_0.jsonl", pairs(30))
+    write(tmp_path / "train_1.jsonl", [{"Text": "A ferry.", "Target": "Trip"}])
+    assert len(load_corpus(tmp_path).train) == 31

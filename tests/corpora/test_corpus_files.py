@@ -169,7 +169,7 @@ def test_a_streamed_file_is_utf8_unless_named(tmp_path, monkeypatch):
         ("a.jsonl", '{"text": "a", "summary": "b"}\n\n{"text": "a', "a.jsonl, line 3 is not valid JSON"),
         ("a.jsonl", '{"text": "a", "summary": "b"}\n3\n', "line 2 is not a JSON object"),
         ("a.json", '[\n{"text": "a"},\n{text}]', "a.json, line 3 is not valid JSON"),
-        ("a.json", "[1, 2]", "holds no table"),
+        ("a.json", "[1, 2]", "item 1 is not a JSON object"),
         pytest.param("a.json", "[" * 100_000, "nests too deeply", id="nested"),
         pytest.param("a.csv.gz", gzip.compress(grid().encode())[:-12], "cut short", id="cut"),
         ("a.parquet", "PAR1 and no more", "cannot be read as parquet"),
@@ -271,7 +271,7 @@ def test_references_are_told_from_outputs_and_can_be_named(tmp_path):
     assert load_corpus(tmp_path).whole.references.tolist() == [["task1_ref0", "task1_ref1"]]
     assert rows_of(tmp_path, article="prefix.txt", summary="*ref1*") == [["0", "prefix", "task1_ref1"]]
     put(tmp_path, "title.txt", "title")
-    with pytest.raises(SummlabError, match=r"task1_ref0\.txt, title\.txt; name one"):
+    with pytest.raises(SummlabError, match=r"'task1_ref0.txt', 'title.txt'; name one"):
         load_corpus(tmp_path)
 
 

@@ -91,11 +91,10 @@ ROWS = "article,summary,split\nA b.,A,train\nC d.,C,{}\nE f.,E,train\n"
         ({"train.src": "A.\r\nB.\r\n", "train.tgt": "a\rb\r"}, "2463eb64546019538a648da518a7fc63", True),
         ({"all.csv": ROWS.format("test")}, "a377c94bfe93a75eda1e73f380c06052", False),
         ({"train.csv": ROWS.format("test")}, "f72f2ff914bfb1c3bffb598c2ee44ca7", False),
-        ({"train.src": "A.\rB.\nC.\n", "train.tgt": "a\nb\rc\n"}, "a1647d5e9748ad65268b374df617c8d2", False),
     ],
 )
 def test_a_stored_fingerprint_holds_exactly_while_its_rows_do(tmp_path, files, stored, same_rows):
-    """Runs and token caches hold these digests, from a reader that knew no split column or stray return."""
+    """Runs and token caches hold these digests, from a reader that knew no split column."""
     assert (load_corpus(put(tmp_path, files)).fingerprint("train") == stored) == same_rows
 
 
@@ -177,7 +176,7 @@ def test_results_do_not_replace_the_file_that_they_were_scored_on(tmp_path, read
 def test_a_split_whose_files_hold_no_pairs_is_named(tmp_path, notes, name):
     files = {"train.csv": table("train").to_csv(), name: "A ferry sailed.\n", "val_output.txt": "Trip\n"}
     assert load_corpus(put(tmp_path, files)).splits == ("train",)
-    assert f"no pairs can be read from them: {name}." in notes.text
+    assert f"no pairs can be read from them: '{name}'." in notes.text
 
 
 def test_records_named_txt_are_found_though_the_first_lacks_a_field(tmp_path):

@@ -35,6 +35,12 @@ SAVED = {
     "headline": f"Ferry stops\n\n{CLEAN}",
     "byline": f"U.K. ferry stops: what we know\r\nBy Ann Lee\r\n3 March 2024\r\n{CLEAN}",
     "headline and wrapped": f"Ferry stops\n{textwrap.fill(CLEAN.replace(chr(10) * 2, ' '), 72)}",
+    "tags": "<i></i>"
+    + CLEAN.replace("ferry", '<a href="/f">ferry</a>').replace("\n\n", "<p>")
+    + "<script>a()</script>",
+    "entities": CLEAN.replace("&", "&amp;amp;").replace("ë", "&euml;").replace('"', "&#34;"),
+    "markdown": "# Ferry stops\n\n"
+    + CLEAN.replace("ferry", "**ferry**").replace("hull", "[hull](https://h.example)"),
     "soft hyphens": CLEAN.replace("engineer", "en\xadgi\xadneer").replace("running", "run\xad\nning"),
     "invisible": "\ufeff"
     + CLEAN.replace("Monday,", "Mon\u200bday\u200e,").replace("hull", "hu\u200dl\u2060l"),
@@ -79,7 +85,14 @@ def test_a_baseline_gives_the_clean_summary_with_true_offsets(form):
         assert [tokenize(trace.article[slice(*span)]).words for span in trace.spans] == [
             [word] for word in trace.source
         ]
-    assert trace.article == SAVED[form] or "<p>" in SAVED[form]
+    assert trace.article == SAVED[form] or form in (
+        "page",
+        "fragment",
+        "xhtml",
+        "tags",
+        "entities",
+        "markdown",
+    )
 
 
 @pytest.mark.parametrize("name", ["news", "wiki", "sentences-refined"])
@@ -87,7 +100,7 @@ def test_a_model_reads_what_a_baseline_does(name, tmp_path):
     if name == "sentences-refined":
         name = summlab.train("sample-news", name, out=tmp_path, steps=1, hidden=8, progress=False)
     model, brief = summlab.load(name), {"beam": 1, "max_length": 30}
-    clean, *saved = model.traces([CLEAN, f"Zebras Cancel Crossing\n\n{CLEAN}", PAGE], **brief)
+    clean, *saved = model.traces([CLEAN, f"Zebras Cancel Crossing\nBy Ann Lee\n\n{CLEAN}", PAGE], **brief)
     for trace in saved:
         assert (trace.summary, words_read(trace)) == (clean.summary, words_read(clean))
     with pytest.raises(SummlabError, match="Article 2 is a PDF"):
@@ -105,6 +118,12 @@ def test_a_model_reads_what_a_baseline_does(name, tmp_path):
         "She wrote this:\n\nWe are well.",
         "the ferry stopped\n\nit sank .",
         "<s> It sank. </s>",
+        "Keep away from flames\nRinse if it stings\nThe spray is blue. It comes in a can.",
+        "Kettles recalled\n\nThe kettles were sold in May.",
+        "Do not shake\n\nDo shake the other can, not this one.",
+        "Pay the fee\nBy Friday\nThe office is shut.",
+        "If a<b and b>c, mail <ann@example.org> at AT&T, see x?a=1&copy=2, or say f**k and s**t <unk>.",
+        "# killed as #,### flee",
     ],
 )
 def test_an_opening_that_is_no_headline_is_read(text):
