@@ -1,13 +1,12 @@
 """Reading text, and writing files so that neither a crash nor a wrong name loses anything."""
 
+import codecs
 import os
 import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import charset_normalizer
 
 from summlab.base.errors import SummlabError
 
@@ -52,6 +51,18 @@ def begins(pattern: str) -> Callable[[Path], bool]:
 
 
 @contextmanager
+def writing(path: StrPath) -> Iterator[None]:
+    """Around a library that reports a failed write, such as a full disk, with an exception of its own."""
+    try:
+        yield
+    except (SummlabError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
+        raise SummlabError(f"Cannot write {path} ({cause}); check the free space.") from error
+
+
+@contextmanager
 def atomic(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only once the block has written all of it."""
     target = Path(path)
@@ -62,23 +73,27 @@ def atomic(path: StrPath) -> Iterator[Path]:
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         scratch.replace(target)
+    except OSError as error:
+        if error.errno and not error.filename:  # a full disk names no file
+            error.filename = str(target)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Bytes as text. Unlimited candidates would make charset-normalizer misread short files."""
+    """Bytes as text: in the named encoding, or by a byte order mark, or else as UTF-8 or Windows-1252."""
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeDecodeError) as error:
             raise SummlabError(f"{name} cannot be read as {encoding} ({error}); name another.") from None
-    candidates = ["utf_8", "utf_16", "cp1252"]
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=candidates, preemptive_behaviour=False, threshold=10.0
-    )
-    # Its own ranking would take short UTF-8 such as "£5" for Windows-1252.
-    best = min(found, key=lambda match: candidates.index(match.encoding), default=None)
-    if best is None:
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # the library takes an empty text for a failure
+    from bs4 import UnicodeDammit
+
+    found = UnicodeDammit(data, user_encodings=(usual := ["utf-8", "windows-1252"]))
+    allowed = [marked] if (marked := found.detector.sniffed_encoding) else usual
+    if found.original_encoding not in allowed or found.contains_replacement_characters:
         raise SummlabError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8.")
-    return str(best)
+    return str(found.unicode_markup)

@@ -6,10 +6,13 @@ and a result whose identity is None is never reused.
 
 import copyreg
 import hashlib
+import os
+import re
 import site
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -27,6 +30,11 @@ _LIBRARIES = (
     site.getusersitepackages(),
     Path(__file__).parents[1],
 )
+_PLACE = re.compile(
+    r"^((?:\w{2,}:)*)(.*?)((?<=\.py):\w+|@\d+)?\Z", re.DOTALL
+)  # bertscore:hf:PLACE@9, PLACE.py:NAME
+_MODEL_FILES = "run.json", "*config.json", "*options.json", "*.npz"  # a model's folder has one of these
+_CONSTANT = type | FunctionType | str | int | float | tuple
 
 
 class Identity(NamedTuple):
@@ -47,14 +55,15 @@ def combine(*identities: str | None) -> str | None:
     return None if None in identities else digest(*identities)
 
 
-def of_code(code: Any) -> str | None:
+def of_code(code: Any, *, with_state: bool = True) -> str | None:
     """The identity of a function, class or callable object: its code, and the values that the code names.
 
     The compiled code is read, since a notebook has no source file, and a file may have been edited since it
     was imported. Files, servers and environment variables that the code reads as it runs are not seen.
+    Without state, closures and mutable globals are left out, since running the code may change them.
     """
     try:
-        return digest(code)
+        return _Hasher(with_state).digest(code)
     except Exception:  # it holds a connection, a lock or the like, each of which fails in its own way
         return None
 
@@ -86,15 +95,31 @@ def of_checkpoint(name: str) -> str | None:
     return digest(name, Path(config).parent.name) if isinstance(config, str) else None
 
 
+def of_name(text: str) -> str | None:
+    """The identity of a setting's text. A file or a model's folder in it counts by its contents, and a
+    server's model by the server's address too.
+    """
+    before, name, after = _PLACE.findall(text)[0]
+    if "openai:" in before:
+        return digest(text, os.environ.get("OPENAI_BASE_URL"))
+    with suppress(OSError, ValueError, RuntimeError):  # the text may be no path at all
+        place = Path(name).expanduser()
+        if place.is_file() or (name and any(next(place.glob(each), None) for each in _MODEL_FILES)):
+            return combine(before, of_path(place), after)
+    return digest(text)
+
+
 def of_data(pairs: "pd.DataFrame") -> str:
-    """The identity of the texts that a system reads and is scored against."""
-    return digest(pairs.filter(["id", "article", "query", "summary", "references"]).to_dict("list"))
+    """The identity of the texts that a system reads and is scored against, in any order."""
+    texts = pairs.filter(["id", "article", "query", "summary", "references"])
+    return digest(sorted(map(digest, texts.itertuples(index=False, name=None))))
 
 
 class _Hasher:
     """Walks a value as pickle does, but gives the same digest in every process, and looks inside code."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_state: bool = True) -> None:
+        self._with_state = with_state
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, so that its id is not used again
 
     def digest(self, value: Any) -> str:
@@ -132,6 +157,9 @@ class _Hasher:
         if isinstance(value, FunctionType):
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             named = _named(value.__globals__, set(_names(value.__code__)))
+            if not self._with_state:
+                cells = [getattr(value, "__wrapped__", None)]
+                named = {name: each for name, each in named.items() if isinstance(each, _CONSTANT)}
             return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, named]
         if isinstance(value, CodeType):
             return [value.co_code, value.co_consts, value.co_names, value.co_varnames]

@@ -6,4 +6,4 @@ DECOMPRESSED_BYTES = 64 * 2**30  # a streamed file; Newsroom's training file is 
 WHOLE_FILE_BYTES = 2 * 2**30  # a file that has to be held in memory to be read
 BEAM = 256
 OUTPUT_TOKENS = 1_000
-SOURCE_TOKENS = 10_000  # that a model may be asked to read
+SOURCE_TOKENS = 20_000  # that a model may be asked to read

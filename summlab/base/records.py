@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from summlab.base import migrations
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath, atomic, begins
 
 WEIGHTS = "weights.safetensors"  # in a run
-RUN_VERSION = 4  # of a run's format, which both training and the sentence encoders read
+RUN_VERSION = 5  # of a run's format, which both training and the sentence encoders read
 
 
 def stamped(kind: str) -> Callable[[Path], bool]:
@@ -41,13 +42,22 @@ def write_record(
         scratch.write_text(json.dumps(stamp(kind, version) | dict(fields), indent=indent) + "\n", "utf-8")
 
 
-def read_record(path: StrPath, kind: str, version: int) -> dict[str, Any]:
-    """The fields of a stamped JSON object."""
+def read_record(path: StrPath, kind: str, version: int, **context: Any) -> dict[str, Any]:
+    """The fields of a stamped JSON file, upgraded to this version. `context` is for its migrations."""
     try:
         record = json.loads(Path(path).read_bytes())
     except OSError as error:
         raise SummlabError(f"Cannot read {path} ({error.strerror}); check the path.") from None
     except (ValueError, RecursionError) as error:
         raise SummlabError(f"{path} is damaged or is not JSON ({error}); restore it from a copy.") from None
+    return upgraded(record, kind, version, path, **context)
+
+
+def upgraded(record: Any, kind: str, version: int, path: StrPath, **context: Any) -> dict[str, Any]:
+    """The fields of a stamped record, upgraded to this version."""
     check_stamp(record, kind, version, path)
+    try:
+        migrations.upgrade(kind, record, **context)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise SummlabError(f"{path} is damaged ({error}); restore it from a copy.") from None
     return {key: value for key, value in record.items() if key not in ("format", "version")}

@@ -11,6 +11,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from summlab.base import migrations
 from summlab.base.errors import SummlabError
 from summlab.base.files import atomic
 
@@ -28,14 +29,14 @@ def read_tensors(path: Path, mend: str = "restore it from a copy") -> tuple[dict
         with safetensors.safe_open(path, "pt") as file:
             names, metadata = file.keys(), file.metadata() or {}
             tensors = {name: file.get_tensor(name).clone() for name in names}
-        checksum, _, text = metadata.get("checked", "").partition(" ")
-        if checksum and checksum != _checksum(tensors, text):
-            raise ValueError("its checksum is wrong")
-        if not checksum and _was_cut_off(path, tensors):
-            raise ValueError("it ends in zeros")
         if any(tensor.isnan().any() for tensor in tensors.values()):
             raise ValueError("it holds NaN")
-        return tensors, json.loads(text or metadata["notes"])
+        if "checked" not in metadata:
+            return tensors, migrations.notes_of_unchecked_tensors(path, tensors, metadata)
+        checksum, _, text = metadata["checked"].partition(" ")
+        if checksum != _checksum(tensors, text):
+            raise ValueError("its checksum is wrong")
+        return tensors, json.loads(text)
     except (safetensors.SafetensorError, OSError, ValueError, KeyError) as error:
         raise SummlabError(f"{path} is damaged ({error}); {mend}.") from None
 
@@ -45,10 +46,3 @@ def _checksum(tensors: Mapping[str, Tensor], notes: str) -> str:
     for name in sorted(tensors):
         value = zlib.crc32(tensors[name].flatten().view(torch.uint8).numpy().data, value)
     return f"{value:08x}"
-
-
-def _was_cut_off(path: Path, tensors: Mapping[str, Tensor]) -> bool:
-    """Run format 1 has no checksum. An interrupted copy leaves zeros from some point to the end."""
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - 4096))
-        return not any(file.read()) and any(each.ndim > 1 and not each.any() for each in tensors.values())

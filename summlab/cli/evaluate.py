@@ -29,7 +29,8 @@ def evaluate(
     data: Annotated[str, typer.Option(help="A corpus's name, file or folder.")],
     split: Annotated[str | None, typer.Option(help="By default test, or all of a single file.")] = None,
     model: Annotated[
-        str | None, typer.Option(help="A shipped model, baseline, run, hf:NAME or FILE.py:FUNCTION.")
+        str | None,
+        typer.Option(help="A shipped model, baseline, run, hf:NAME, openai:NAME or FILE.py:FUNCTION."),
     ] = None,
     outputs: Annotated[Path | None, typer.Option(help="Another system's: a table, or one a line.")] = None,
     column: Annotated[str | None, typer.Option(help="The column of --outputs to score.")] = None,
@@ -39,6 +40,12 @@ def evaluate(
     max_bytes: Annotated[int | None, typer.Option(help="Cut each output, as DUC does at 75.")] = None,
     save: Annotated[Path | None, typer.Option(help="A folder for the results and error labels.")] = None,
     export: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file, a row an article.")] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace other results in --save or --export.")
+    ] = False,
+    allow_misaligned: Annotated[
+        bool, typer.Option("--allow-misaligned", help="Score texts that fit other articles.")
+    ] = False,
     model_class: ModelClass = None,
     settings: Assignments = None,
     device: Device = None,
@@ -50,45 +57,47 @@ def evaluate(
     """Score a model, or another system's outputs, with ROUGE and any other metrics."""
     if (model is None) == (outputs is None):
         raise SummlabError("Give either --model or --outputs.")
-    from summlab.evaluation import files
+    import pandas as pd
+
+    from summlab.evaluation import exports, files
+    from summlab.evaluation.evaluate import Evaluation
 
     if outputs is not None and not outputs.is_file():
         raise SummlabError(f"There is no file of outputs at {outputs}; check the path.")
     decoding = assignments(settings)
     if misplaced := decoding.keys() & inspect.signature(summlab.evaluate).parameters:
         raise SummlabError(f"--set is for decoding settings, and {min(misplaced)} is not one; see --help.")
-    wanted = metrics(metric)
-    if wanted and not summary_column and _lacks_summaries(Path(data).expanduser(), encoding):
-        frame = _articles(Path(data).expanduser(), article_column, split, encoding)
+    wanted, path = metrics(metric), Path(data).expanduser()
+    if wanted and not summary_column and _lacks_summaries(path, encoding):
+        source = frame = _articles(path, article_column, split, encoding)
     else:
         corpus = summlab.load_corpus(data, article=article_column, summary=summary_column, encoding=encoding)
         frame = corpus.whole if split is None else corpus[split]
+        source = corpus if split is None else frame
     # Decoding can take minutes, so the places to write to are checked first.
     inputs = [data, *frame.attrs.get("files", ()), *([outputs] if outputs else [])]
-    if save is not None:
-        files.check_folder(save, inputs)
+    folder = save and files.check_folder(save, inputs)
     if export is not None:
-        files.check_export(export, inputs)
-    launched = int(os.environ.get("WORLD_SIZE", "1")) > 1 and "RANK" in os.environ
-    results = summlab.evaluate(
-        frame=frame,
-        model=outputs or summarizer(str(model), model_class, device),
-        metrics=wanted,
-        limit=limit,
-        sample=sample,
-        max_bytes=max_bytes,
-        column=column,
-        encoding=encoding,
-        distributed=launched,
-        **decoding,
+        exports.check_export(export, inputs)
+    system = outputs or summarizer(str(model), model_class, device)
+    job = Evaluation(
+        system, source, wanted, limit, sample, max_bytes, column, encoding, allow_misaligned, None, decoding
     )
+    if folder and not overwrite:
+        texts = pd.DataFrame({"article": job.pairs["article"], "reference": job.pairs["summary"]})
+        files.check_replaceable(folder, texts, job.setup)
+    launched = int(os.environ.get("WORLD_SIZE", "1")) > 1 and "RANK" in os.environ
+    results = job.run(progress=True, distributed=launched)
     if launched and os.environ["RANK"] != "0":
         return
-    print(json.dumps({"n": len(results), **_means(results.scores)}) if as_json else results)
+    counts = {"counts": results.counts} if results.counts else {}
+    print(json.dumps({"n": len(results), **_means(results.scores), **counts}) if as_json else results)
     if save is not None:
-        results.save(save)
+        results.save(save, overwrite=overwrite)
+    elif job.system and not job.system.sees_all_inputs:
+        results._discard_cache()
     if export is not None:
-        results.export(export)
+        results.export(export, overwrite=overwrite)
 
 
 def _lacks_summaries(path: Path, encoding: str | None) -> bool:

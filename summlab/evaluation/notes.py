@@ -4,6 +4,7 @@ import hashlib
 import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from summlab.text.marks import unmarked
 
 log = logging.getLogger(__name__)
 
-VERSION = 2  # version 1 knew every example by its id
+VERSION = 2
 NOTES, EXAMPLES = "notes.json", "examples.parquet"
 _BETWEEN = " | "  # two notes on one example; a line break would not survive the browser's field
 
@@ -66,23 +67,11 @@ def read_notes(folder: Path) -> dict[str, Note]:
     path = folder / NOTES
     if not path.exists() or not path.stat().st_size:
         return {}
-    record = read_record(path, "notes", VERSION)
-    keys = {} if record.get("keys") else _first_keys(folder)
+    record = read_record(path, "notes", VERSION, examples=folder / EXAMPLES, keys_of=note_keys)
     try:
-        return {
-            keys.get(key, key): Note.of(note["note"], note["tags"]) for key, note in record["notes"].items()
-        }
+        return {key: Note.of(note["note"], note["tags"]) for key, note in record["notes"].items()}
     except (KeyError, TypeError, AttributeError):
         raise SummlabError(f"{path} is damaged: each id needs a note and tags; mend or remove it.") from None
-
-
-def _first_keys(folder: Path) -> dict[str, str]:
-    """Notes of version 1 are on the examples that lie beside them."""
-    try:
-        rows = pd.read_parquet(folder / EXAMPLES, columns=["id", "article"])
-    except (OSError, ValueError):
-        return {}
-    return dict(zip(rows["id"], note_keys(rows), strict=True))
 
 
 def update_notes(folder: Path, wanted: Mapping[str, Note], seen: Mapping[str, Note]) -> dict[str, Note]:
@@ -106,3 +95,50 @@ def update_notes(folder: Path, wanted: Mapping[str, Note], seen: Mapping[str, No
         more = f" and {len(joined) - 1:,} more" if joined[1:] else ""
         log.warning(f"{folder} had another note on {joined[0]}{more}; both are kept.")
     return notes
+
+
+class ExampleNotes:
+    """The `note` and `tags` columns of a table of examples, kept in step with a folder."""
+
+    def __init__(self, table: pd.DataFrame, folder: Path | None) -> None:
+        self._table, self._folder, self._keys = table, folder, pd.Series(note_keys(table), table.index)
+        self._seen: dict[str, Note] = {}  # what the folder held for each row when the row was last updated
+        self.refresh()
+
+    def __getitem__(self, at: Any) -> Note:
+        return Note.of(*self._table.loc[at, ["note", "tags"]])
+
+    def __setitem__(self, at: Any, note: Note) -> None:
+        table, key = self._table, self._keys[at]
+        if self._folder is not None:
+            note = self._seen[key] = update_notes(self._folder, {key: note}, self._seen).get(key, note)
+        elif not (table["note"].any() or table["tags"].map(len).any()):
+            log.warning(
+                "These results are not saved, so notes are only in memory; call results.save(folder)."
+            )
+        table.at[at, "note"], table.at[at, "tags"] = note.text, list(note.tags)
+
+    def refresh(self) -> None:
+        """Take in what others have written to the folder, keeping edits that were made in the table."""
+        if self._folder is not None:
+            seen, stored, blank = self._seen, self._seen | read_notes(self._folder), Note()
+            shown = self._shown().items()
+            self._show(
+                {key: merged(seen.get(key, blank), note, stored.get(key, blank)) for key, note in shown}
+            )
+            self._seen = stored
+
+    def save(self, folder: Path) -> None:
+        with suppress(SummlabError):  # a damaged folder must not stop its notes from being saved elsewhere
+            self.refresh()
+        self._seen = update_notes(folder, self._shown(), self._seen if folder == self._folder else {})
+        self._folder = folder
+        self._show(self._seen)
+
+    def _shown(self) -> dict[str, Note]:
+        return dict(zip(self._keys, map(Note.of, self._table["note"], self._table["tags"]), strict=True))
+
+    def _show(self, notes: Mapping[str, Note]) -> None:
+        found = [notes.get(key, Note()) for key in self._keys]
+        self._table["note"] = [note.text for note in found]
+        self._table["tags"] = [list(note.tags) for note in found]

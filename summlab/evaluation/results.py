@@ -1,75 +1,41 @@
 """What one system scored on one test set, article by article."""
 
-import logging
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from filelock import FileLock
 
-import summlab
 from summlab import views
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
-from summlab.evaluation import files
-from summlab.evaluation.notes import Note, merged, note_keys, read_notes, update_notes
-from summlab.scoring import COLUMNS, MEASURES
+from summlab.evaluation import exports, files
+from summlab.evaluation.notes import ExampleNotes, Note, merged
+from summlab.evaluation.setup import Setup
+from summlab.evaluation.traces import ExampleTraces, stored_trace
+from summlab.scoring import MEASURES
 from summlab.scoring.labels import analyse
-from summlab.scoring.measures import text_trace
-from summlab.scoring.metrics import EVIDENCE, stored_verdicts
+from summlab.scoring.metrics import EVIDENCE
 from summlab.scoring.slices import slices
 from summlab.scoring.tables import ScoreTable, corpus_scores, headlines, scoring_settings, stated
-from summlab.text.articles import main_text
+from summlab.summarizer import Summary, System
 from summlab.text.marks import unmarked
 from summlab.trace import Trace
-from summlab.views.trials import Answer, Question, Trial
 
 if TYPE_CHECKING:
-    from summlab.summarizer import Summarizer, Summary
     from summlab.views.browsing import Written
 
-log = logging.getLogger(__name__)
 _OF_REFERENCES = r"reference_length|(coverage|density|compression)(_bin)?|lost_\w+|error_truncation"
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Who wrote the outputs, and how they were decoded and scored."""
-
-    system: str
-    max_bytes: int | None = None
-    origin: str | None = None  # what `summlab.load` opens the model by; imported outputs have none
-    decoding: dict[str, Any] = field(default_factory=dict)
-    metrics: dict[str, str] = field(default_factory=dict)  # each score column beyond ROUGE's, with its method
-    referenced: bool = True  # whether there were references, and so ROUGE
-    recipe: str | None = None  # a digest of the run but for its seed
-    job: str | None = None  # a digest of the weights, settings, texts and metrics, where they decide all
-
-    @property
-    def measure(self) -> str:
-        """Recall is what is compared under a byte limit, as in DUC, and F1 otherwise."""
-        return "f1" if self.max_bytes is None else "recall"
-
-    @property
-    def is_baseline(self) -> bool:
-        """Whether nothing was trained, so that there is no seed to vary."""
-        return self.recipe is None and bool(
-            re.fullmatch(r"(lead|first|random|textrank|oracle)(-\d+)?", self.origin or "")
-        )
-
-    def agrees(self, other: "Setup", column: str) -> bool:
-        """Whether the other has this score of ours, by the same method."""
-        return column in other.columns and self.metrics.get(column) == other.metrics.get(column)
-
-    @property
-    def columns(self) -> list[str]:
-        """Those that hold scores."""
-        return [*(COLUMNS if self.referenced else ()), *self.metrics]
+_COUNTED = {
+    "hit_max_length": "cut off at max_length",
+    "refusals": "refused",
+    "trained_on": "also in the training data",
+    "prompt_tokens": "prompt tokens",
+    "completion_tokens": "completion tokens",
+}
 
 
 class Results:
@@ -79,17 +45,16 @@ class Results:
         self,
         rows: pd.DataFrame,
         setup: Setup,
-        model: "Summarizer | None" = None,
+        model: System | None = None,
         *,
         progress: bool = False,
         inputs: Sequence[StrPath] = (),
     ) -> None:
         self.setup = setup
         self.folder: Path | None = None  # where notes are written, once the results have been saved
-        self._rows, self._model, self._progress = rows, model, progress
-        self._kind: Any = None  # the user's class, for opening the model later
+        self._rows, self._traces, self._progress = rows, ExampleTraces(model), progress
         self._inputs = inputs  # the files that the results were made from
-        self._seen: dict[str, Note] = {}  # what the folder held for each row when the row was last updated
+        self._discard_cache: Callable[[], None] = lambda: None  # of decoded summaries, once they are saved
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -98,6 +63,16 @@ class Results:
     def scores(self) -> ScoreTable:
         """A row for each metric: precision, recall and F1 on a 0-100 scale, or a `mean`; and intervals."""
         return stated(corpus_scores(self._rows[self.setup.columns]), self._settings())
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The outputs that were cut off or refused, the articles trained on, and the tokens used, if any."""
+        rows, lengths = self._rows, [self.setup.decoding.get(name) for name in ("min_length", "max_length")]
+        endings = rows["ending"].value_counts() if "ending" in rows and self.setup.decoding else {}
+        cut = 0 if lengths[0] and lengths[0] == lengths[1] else endings.get("length", 0)  # not a fixed length
+        totals = rows.filter(list(_COUNTED)[2:]).sum(numeric_only=True)
+        counts = {"hit_max_length": cut, "refusals": endings.get("refusal", 0), **totals}
+        return {name: int(count) for name, count in counts.items() if count}
 
     @property
     def examples(self) -> pd.DataFrame:
@@ -115,43 +90,47 @@ class Results:
         metric = metric or next(iter(headlines(self.setup.columns).values()))
         return stated(slices(self.examples, column, metric), self._settings())
 
-    def summary(self, id: str) -> "Summary":
-        """An example's summary with its full trace, decoded again. Imported outputs have only their text."""
-        from summlab.summarizer import Summary
-
+    def summary(self, id: str) -> Summary:
+        """An example decoded again, with its trace. Imported outputs and a server's have only their text."""
         return Summary(self._trace(id), (), self.setup.decoding)
 
     def browse(self) -> Any:
         """A widget that goes from a slice's score to its examples to one example's trace, and takes notes."""
         from summlab.views.browsing import Examples
 
+        def trial(id: str, trace: Trace) -> Any:
+            return self._traces.trial(self._row(id), self.setup, trace)
+
         self._refresh()
-        source = Examples(lambda id: [self._trace(id)], lambda id: [self._text(id)], self._trial, self._typed)
+        source = Examples(lambda id: [self._trace(id)], lambda id: [self._text(id)], trial, self._typed)
         return views.browser(self.examples, source, scores=browsed(self.setup.columns))
 
     def annotate(self, id: str, note: str | None = None, tags: str | Iterable[str] | None = None) -> None:
         """Set an example's note, its tags, or both. Once the results are saved, each is written at once."""
-        shown = self._note(id)
-        self._change(id, Note.of(shown.text if note is None else note, shown.tags if tags is None else tags))
+        shown = self._notes[at := self._row(id).name]
+        self._notes[at] = Note.of(shown.text if note is None else note, shown.tags if tags is None else tags)
 
-    def save(self, folder: StrPath) -> Path:
-        """Write a folder that `load_results` opens. Notes that are already in the folder are kept."""
+    def save(self, folder: StrPath, *, overwrite: bool = False) -> Path:
+        """Write a folder that `load_results` opens. Notes that are already in the folder are kept.
+
+        Only `overwrite` replaces the results of another system, or of other articles.
+        """
         folder = files.check_folder(folder, self._inputs)
-        with suppress(SummlabError):  # a damaged folder must not stop its notes from being saved elsewhere
-            self._refresh()
-        table = files.as_table(self.examples.drop(columns=["note", "tags"]), asdict(self.setup))
-        # Notes go first, as those of version 1 are read by the examples that are about to be replaced.
-        self._seen = update_notes(folder, self._notes(), self._seen if folder == self.folder else {})
-        files.write_examples(folder, table)
+        table = files.as_table(self.examples.drop(columns=["note", "tags"]), self.setup)
+        with FileLock(folder / ".save.lock"):
+            if not overwrite:
+                files.check_replaceable(folder, self._rows, self.setup)
+            self._notes.save(folder)  # first, as notes of version 1 are read by the examples beside them
+            files.write_examples(folder, table)
         self.folder = folder
-        self._show(self._seen)
+        self._discard_cache()
         return folder
 
-    def export(self, path: StrPath) -> None:
+    def export(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write `examples`, without the articles, as CSV or xlsx in which no cell can be a formula."""
-        path = files.check_export(path, self._inputs)
+        path = exports.check_export(path, self._inputs)
         self._refresh()
-        files.export(self.examples.drop(columns=["article", *EVIDENCE], errors="ignore"), path)
+        exports.export(self.examples.drop(columns=["article", *EVIDENCE], errors="ignore"), path, overwrite)
 
     def shares_articles(self, other: "Results") -> bool:
         """Whether both are of the very same articles and references, in any order."""
@@ -181,51 +160,24 @@ class Results:
 
     def _settings(self) -> str:
         references = self._rows["references"].map(len).max() if "references" in self._rows else 1
-        articles = f"{len(self):,} article{'s' * (len(self) != 1)}"
+        counted = [f"{count:,} {_COUNTED[name]}" for name, count in self.counts.items()]
+        articles = ", ".join([f"{len(self):,} article{'s' * (len(self) != 1)}", *counted])
         setup = self.setup
         scoring = scoring_settings(setup.max_bytes, references * setup.referenced, setup.metrics.values())
         return f"{articles}; {scoring}"
 
     @cached_property
-    def _keys(self) -> pd.Series:
-        return pd.Series(note_keys(self._rows), self._rows.index)
-
-    def _notes(self) -> dict[str, Note]:
-        examples = self.examples
-        return dict(zip(self._keys, map(Note.of, examples["note"], examples["tags"]), strict=True))
-
-    def _note(self, id: str) -> Note:
-        return Note.of(*self.examples.loc[self._row(id).name, ["note", "tags"]])
-
-    def _show(self, notes: dict[str, Note]) -> None:
-        found = [notes.get(key, Note()) for key in self._keys]
-        self._rows["note"] = [note.text for note in found]
-        self._rows["tags"] = [list(note.tags) for note in found]
+    def _notes(self) -> ExampleNotes:
+        return ExampleNotes(self.examples, self.folder)
 
     def _refresh(self) -> None:
-        """Take in what others have written to the folder, keeping edits that were made in the table."""
-        if self.folder is not None:
-            seen, stored, blank = self._seen, self._seen | read_notes(self.folder), Note()
-            notes = self._notes().items()
-            self._show(
-                {key: merged(seen.get(key, blank), note, stored.get(key, blank)) for key, note in notes}
-            )
-            self._seen = stored
-
-    def _change(self, id: str, note: Note) -> None:
-        examples, key = self.examples, self._keys[at := self._row(id).name]
-        if self.folder is not None:
-            note = self._seen[key] = update_notes(self.folder, {key: note}, self._seen).get(key, note)
-        elif not (examples["note"].any() or examples["tags"].map(len).any()):
-            log.warning(
-                "These results are not saved, so notes are only in memory; call results.save(folder)."
-            )
-        examples.at[at, "note"], examples.at[at, "tags"] = note.text, list(note.tags)
+        self._notes.refresh()
 
     def _typed(self, id: str, typed: "Written", seen: "Written") -> tuple["Written", bool]:
         """A form sends a whole note, and may not have seen what was written since it was drawn."""
-        self._change(id, merged(Note.of(*seen), Note.of(*typed), self._note(id)))
-        text, tags = self._note(id)
+        at = self._row(id).name
+        self._notes[at] = merged(Note.of(*seen), Note.of(*typed), self._notes[at])
+        text, tags = self._notes[at]
         return (text, list(tags)), self.folder is not None
 
     def _row(self, id: str) -> pd.Series:
@@ -235,37 +187,10 @@ class Results:
         return rows.iloc[0]
 
     def _trace(self, id: str) -> Trace:
-        row = self._row(id)
-        if self._model is None and self.setup.origin is not None:
-            try:
-                self._model = summlab.load(self.setup.origin, model=self._kind)
-            except SummlabError as error:
-                log.warning(f"Showing only the text, since the model cannot be opened: {error}")
-        text = self._text(id)
-        if self._model is None:
-            return text
-        again = self._model.summarize(row["article"], text.reference, **self.setup.decoding).trace
-        if row["output"] not in (again.summary, *unmarked([again.summary])):
-            log.warning(
-                f"Showing only the text that was scored for {row['id']}, since the model now writes "
-                "another: it has changed, or rounding broke a near tie the other way."
-            )
-            return text
-        is_judged = (again.article, again.summary) == (text.article, text.summary)
-        return replace(again, support=text.support if is_judged else None)
+        return self._traces.trace(self._row(id), self.setup)
 
     def _text(self, id: str) -> Trace:
-        row = self._row(id)
-        trace = text_trace(
-            main_text(row["article"]), row["output"], row["reference"] or None, self.setup.system
-        )
-        return replace(trace, support=stored_verdicts(row, self.setup.metrics))
-
-    def _trial(self, id: str, trace: Trace) -> Trial | None:
-        if self._model is None or trace.log_prob is None:
-            return None
-        question = Question(trace.system, self._row(id)["article"], trace.reference, self.setup.decoding)
-        return Trial({trace.system: self._model._subject()}, Answer(question, trace))
+        return stored_trace(self._row(id), self.setup)
 
 
 def browsed(columns: Iterable[str]) -> list[str]:
@@ -276,15 +201,7 @@ def browsed(columns: Iterable[str]) -> list[str]:
 def load_results(folder: StrPath, *, model: type | str | None = None) -> Results:
     """Results that were saved, with their notes and tags. `model` is the class, if it was your own."""
     folder = Path(folder).expanduser().resolve()
-    rows, setup = files.read_examples(folder)
-    try:
-        results = Results(rows, Setup(**setup))
-    except TypeError as error:
-        raise SummlabError(f"The results in {folder} are damaged ({error}); evaluate again.") from None
-    if missing := {"id", "article", "output", "reference", *results.setup.columns}.difference(rows.columns):
-        raise SummlabError(f"The results in {folder} lack the column {min(missing)}; evaluate again.")
-    if "references" in rows:
-        rows["references"] = rows["references"].map(list)
-    results.folder, results._seen, results._kind = folder, read_notes(folder), model
-    results._show(results._seen)
+    results = Results(*files.read_examples(folder))
+    results.folder, results._traces.model_class = folder, model
+    results._refresh()
     return results

@@ -1,6 +1,5 @@
 """The pointer-generator over a frozen encoder's layers, mixed as in Peters et al. (2018), equation 1."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -29,6 +28,7 @@ class ElmoSettings(PointerSettings):
     embedder: str = "elmo-5.5b"  # whatever `load_embedder` takes
     embedder_precision: str = "float32"  # a feature cache serves only the precision that filled it
     gamma: float = 1.0  # at the start of training
+    allow_other_embedder: bool = False  # go on even if its weights are not those that the model learned over
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -124,12 +124,14 @@ class ElmoPointerGenerator(PointerGenerator):
         return weights | {"gamma": self.mix.gamma.item()}
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **options: Any) -> Any:
-        """A run stores its embedder's name, not its weights, so it says if those have changed."""
-        trained_over = state_dict.get("embedder_fingerprint")
-        if trained_over is not None and bytes(trained_over.tolist()) != self.embedder.fingerprint.encode():
-            logging.getLogger(__name__).warning(
-                "This model was trained over other weights than %s has now, so its output may be nonsense; "
-                "restore those weights, or train it again.",
-                self.embedder.name,
+        """A run stores its embedder's name, not its weights, so other weights under that name are refused."""
+        now = self.embedder_fingerprint
+        if not (
+            self.settings.allow_other_embedder
+            or state_dict.get("embedder_fingerprint", now).cpu().equal(now.cpu())
+        ):
+            raise SummlabError(
+                f"This model was trained over other weights than {self.embedder.name} has now; restore them, "
+                'or train it again. To go on all the same, set "allow_other_embedder": true in its run.json.'
             )
-        return super().load_state_dict(state_dict, *args, **options)
+        return super().load_state_dict({**state_dict, "embedder_fingerprint": now}, *args, **options)

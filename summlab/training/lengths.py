@@ -9,10 +9,9 @@ import numpy as np
 from summlab.base import limits
 from summlab.models.batch import Example
 from summlab.models.protocol import Trainable
-from summlab.training.settings import Settings
+from summlab.training.settings import LENGTHS, Settings
 
 log = logging.getLogger(__name__)
-LENGTHS = "min_length", "max_length", "target_length"
 _SAMPLE = 1_000
 _NEAR = 1.5  # the factor within which a fixed length suits the median
 

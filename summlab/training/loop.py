@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from summlab.base.errors import SummlabError
+from summlab.base.files import writing
 from summlab.base.hardware import forget_shapes, has_bfloat16
 from summlab.base.tensors import read_tensors, write_tensors
 from summlab.models.batch import Batch, Example
@@ -86,7 +87,7 @@ class Trainer:
                     logged = self.share
                 if validating:
                     state.validations = due
-                    self._judge()
+                    self._review()
                 elif (saving or stopping) and state.best is None and not state.covering:
                     self._keep_weights()  # nothing is validated yet, so the latest weights are the best known
                 if validating or saving or stopping:
@@ -167,7 +168,7 @@ class Trainer:
         state.history.append(row | means | self.model.logged())
         self._recent = []
 
-    def _judge(self) -> None:
+    def _review(self) -> None:
         """Validate, keep the weights if they are the best, and end the phase if patience has run out."""
         state = self.state
         if self._validate():
@@ -202,7 +203,7 @@ class Trainer:
         return True
 
     def _begin_coverage(self) -> None:
-        """Coverage costs likelihood, so its weights compete only with one another."""
+        """Coverage raises the validation loss, so the search for the best weights restarts here."""
         if self.state.step:
             if self._recent or not self.state.history:
                 self._log()
@@ -221,7 +222,7 @@ class Trainer:
         if self.processes.is_main:
             write_tensors(self.folder.current / WEIGHTS, self.model.state_dict())
             if self.folder.current == self.folder.path:  # or else once the older run is replaced
-                self.model.export(self.folder.path)
+                self._export()
 
     def _save(self) -> None:
         self._require_finite()
@@ -230,7 +231,11 @@ class Trainer:
             checkpoint.save(self.folder.current, self.model, self.optimizer, self.state)
             if self.folder.current != self.folder.path and (self.folder.current / WEIGHTS).exists():
                 self.folder.replace_older_run()
-                self.model.export(self.folder.path)
+                self._export()
+
+    def _export(self) -> None:
+        with writing(self.folder.path):
+            self.model.export(self.folder.path)
 
     def _require_finite(self) -> None:
         if not all(weights.isfinite().all() for weights in self.model.parameters()):
@@ -244,7 +249,7 @@ class Trainer:
 
 
 def uses_bfloat16(training: Training, device: torch.device) -> bool:
-    return training.precision == "bfloat16" or (training.precision == "fastest" and has_bfloat16(device))
+    return training.precision != "float32" and has_bfloat16(device)
 
 
 def make_optimizer(model: Trainable, training: Training) -> torch.optim.Optimizer:

@@ -1,6 +1,5 @@
 """A run: the folder that training writes, and that `load` opens on any device."""
 
-import hashlib
 import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -12,7 +11,7 @@ from torch import Tensor
 
 from summlab.base import hub, identity
 from summlab.base.errors import SummlabError, unknown
-from summlab.base.files import StrPath, atomic
+from summlab.base.files import StrPath, atomic, writing
 from summlab.base.folders import bundled
 from summlab.base.hardware import Device, choose_device
 from summlab.base.identity import Identity
@@ -31,7 +30,9 @@ if TYPE_CHECKING:
 VOCABULARY_VERSION = 1
 RECORD, VOCABULARY, HISTORY = "run.json", "vocabulary.json", "history.csv"
 CHECKPOINT, BEFORE_COVERAGE = "checkpoint.safetensors", "before-coverage.safetensors"
-FILES = WEIGHTS, CHECKPOINT, BEFORE_COVERAGE, HISTORY, VOCABULARY, RECORD
+ARTICLES = "articles.safetensors"  # a digest of each article of the training and validation splits
+FILES = WEIGHTS, CHECKPOINT, BEFORE_COVERAGE, ARTICLES, HISTORY, VOCABULARY, RECORD
+_DECISIVE = "fingerprint", "validation_fingerprint", "processes", "earlier_budgets"  # of the provenance
 
 
 class Run:
@@ -39,10 +40,10 @@ class Run:
 
     def __init__(self, folder: Path, model: type[Trainable] | None = None) -> None:
         record = read_record(folder / RECORD, "run", RUN_VERSION)
-        self.folder, self._model = folder, model
+        self.folder, self.model_class = folder, model  # the class, if it is the user's own
         self.interrupted = False  # set by the `train` call that returns it
         try:
-            self._custom: str | None = record["custom"]
+            self.class_name: str | None = record["custom"]
             self.settings = _restore(record)
             self.provenance: dict[str, Any] = dict(record["provenance"])
         except (KeyError, TypeError, AttributeError, ValueError) as error:
@@ -51,7 +52,7 @@ class Run:
             self._take_class(model, record["model"])
 
     def _take_class(self, model: type[Trainable], stored: Mapping[str, Any]) -> None:
-        trained = self._custom or self.settings.architecture.__name__
+        trained = self.class_name or self.settings.architecture.__name__
         if model.__name__ != trained:
             raise SummlabError(
                 f"{self.folder} was trained as {trained}, not {model.__name__}; give that class, "
@@ -67,24 +68,33 @@ class Run:
     @property
     def identity(self) -> Identity:
         """What decided the run: its class, settings, data and starting weights."""
-        facts, settings = self.provenance, self.settings.flat()
-        seed = settings.pop("seed")
-        data = facts.get("fingerprint"), facts.get("validation_fingerprint")
+        facts, settings = self.provenance, self.settings
+        training = asdict(settings.training) | {"seed": None}
         shared = identity.combine(
-            identity.digest(self.settings.kind, settings, data, facts.get("earlier_budgets")),
-            facts.get("class_identity") if self._custom else "",
-            facts.get("start_identity") if facts.get("start_from") else "",
+            identity.digest(
+                settings.architecture.__name__,
+                asdict(settings.model),
+                training,
+                settings.decoding.source_length,
+            ),
+            identity.digest([facts.get(name) for name in _DECISIVE]),
+            *facts.get("inputs", {}).values(),
         )
+        seed = settings.training.seed
         return Identity(
             shared, seed, identity.combine(shared, str(seed), identity.of_path(self.folder / WEIGHTS))
         )
 
     @property
-    def recipe(self) -> str:
-        """A digest of all that decided the run but its seed, which the seeds of one system share."""
-        facts = [self.provenance.get(name) for name in ("fingerprint", "start_from")]
-        described = [self.settings.kind, self._custom, self.settings.flat() | {"seed": None}, facts]
-        return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
+    def articles(self) -> dict[str, Tensor]:
+        """The digests of the articles in "train" and in "validation", where the run has recorded them."""
+        return read_tensors(self.folder / ARTICLES)[0] if (self.folder / ARTICLES).exists() else {}
+
+    @property
+    def _model(self) -> type[Trainable] | None:
+        return self.model_class
+
+    recipe = None
 
     def __repr__(self) -> str:
         return f"<Run of {self.provenance.get('preset')} on {self.provenance.get('data')} in {self.folder}>"
@@ -120,12 +130,12 @@ class Run:
         return Vocabulary(words)
 
     def untrained(self) -> Trainable:
-        if self._custom and self._model is None:
+        if self.class_name and self.model_class is None:
             raise SummlabError(
                 f"{self.folder} was trained with a class of your own, and a run holds no code; "
-                f"pass model={self._custom}, or --class FILE.py:{self._custom}."
+                f"pass model={self.class_name}, or --class FILE.py:{self.class_name}."
             )
-        kind = self._model or self.settings.architecture
+        kind = self.model_class or self.settings.architecture
         return kind.reopened(self.settings.model, self.vocabulary, self.folder).with_decoding(
             self.settings.decoding
         )
@@ -144,7 +154,7 @@ class Run:
             raise SummlabError(f"{self.folder} has no {name}; it has not trained that far, so resume it.")
         return read_tensors(self.folder / name)[0]
 
-    def export(self, folder: StrPath, **decoding: Any) -> "Run":
+    def export(self, folder: StrPath, *, overwrite: bool = False, **decoding: Any) -> "Run":
         """A small copy to share: half precision, no optimiser state, and perhaps other decoding settings."""
         target = Path(folder).expanduser().resolve()
         if holds_a_run(target) and (target / CHECKPOINT).exists():
@@ -155,35 +165,40 @@ class Run:
         if parent := record["provenance"].get("start_from"):
             record["provenance"]["start_from"] = _shareable(parent)
         model = self.model("cpu").with_decoding(settings)
+        weights = {k: v.half() if v.is_floating_point() else v for k, v in model.state_dict().items()}
+        is_taken = (target / WEIGHTS).exists() and not overwrite
+        if is_taken and identity.digest(read_tensors(target / WEIGHTS)[0]) != identity.digest(weights):
+            raise SummlabError(f"{target} holds another model; name another folder, or give overwrite=True.")
         if model.reads_text:  # its tokenizer's files
             model.check_export(target)
-            model.export(target)
+            with writing(target):
+                model.export(target)
             record["model"]["checkpoint"] = _shareable(record["model"]["checkpoint"])
-        weights = model.state_dict()
-        write_tensors(
-            target / WEIGHTS, {k: v.half() if v.is_floating_point() else v for k, v in weights.items()}
-        )
-        for name in (VOCABULARY, HISTORY):
+        write_tensors(target / WEIGHTS, weights)
+        for name in (VOCABULARY, HISTORY, ARTICLES):
             if (self.folder / name).exists():
                 with atomic(target / name) as scratch:
                     shutil.copyfile(self.folder / name, scratch)
             else:
                 (target / name).unlink(missing_ok=True)
         write_record(target / RECORD, "run", RUN_VERSION, record)
-        return Run(target, self._model)
+        return Run(target, self.model_class)
 
 
 def load_run(name: StrPath, *, model: ModelClass = None) -> Run:
-    """A run folder, or a shipped model's. `model` is the class, for a run that was trained with your own."""
+    """The run in a folder, or else the shipped model of that name.
+
+    `model` is the class, for a run that was trained with your own.
+    """
     model = class_of(model)
     if isinstance(name, Run):
-        return Run(name.folder, model or name._model)
+        return Run(name.folder, model or name.model_class)
     shipped = {path.parent.name: path.parent for path in bundled("data").glob(f"models/*/{RECORD}")}
     folder = Path(name).expanduser()
-    if isinstance(name, str) and name.lower() in shipped:
-        return Run(shipped[name.lower()], model)
     if (folder / RECORD).exists():
         return Run(folder.resolve(), model)
+    if isinstance(name, str) and name.lower() in shipped:
+        return Run(shipped[name.lower()], model)
     if folder.exists():
         raise SummlabError(
             f"{name} is not a run, which is a folder with {RECORD}; name one that train wrote."
@@ -206,18 +221,15 @@ def holds_a_run(folder: Path) -> bool:
     return bool(present)
 
 
-def write_run(
-    folder: Path,
-    settings: Settings,
-    model: type[Trainable] | None,
-    provenance: Mapping[str, Any],
-    vocabulary: Vocabulary | None,
-) -> None:
-    if vocabulary is not None:
-        write_record(folder / VOCABULARY, "vocabulary", VOCABULARY_VERSION, {"words": vocabulary.words}, None)
-    record = {"architecture": settings.kind, "custom": model and model.__name__}
+def write_run(folder: Path, settings: Settings, model: type[Trainable] | None, provenance: object) -> None:
+    record = {"architecture": settings.architecture.__name__, "custom": model and model.__name__}
     groups = {group: asdict(getattr(settings, group)) for group in GROUPS}
     write_record(folder / RECORD, "run", RUN_VERSION, record | groups | {"provenance": provenance})
+
+
+def write_data(folder: Path, vocabulary: Vocabulary, articles: Mapping[str, Tensor]) -> None:
+    write_record(folder / VOCABULARY, "vocabulary", VOCABULARY_VERSION, {"words": vocabulary.words}, None)
+    write_tensors(folder / ARTICLES, articles)
 
 
 def fill(model: Trainable, weights: Mapping[str, Tensor], path: Path) -> None:
@@ -236,9 +248,9 @@ def _shareable(name: str) -> str:
 
 
 def _restore(record: Mapping[str, Any]) -> Settings:
-    """From the fields' defaults, not a preset's: a setting added later must default to the old behaviour."""
+    """A setting that the record lacks takes its default; `base/migrations.py` fills in any other value."""
     for _, settings in presets():
-        if settings.kind == record["architecture"]:
+        if settings.architecture.__name__ == record["architecture"]:
             stored = {group: dict(record[group]) for group in GROUPS}
             if record["custom"]:  # its own settings wait for its class
                 stored["model"] = {k: v for k, v in stored["model"].items() if k in names(settings.model)}

@@ -14,6 +14,7 @@ from summlab.models.protocol import Trainable
 from summlab.search.decoding import Decoding
 
 GROUPS = ("model", "training", "decoding")
+LENGTHS = "min_length", "max_length", "target_length"  # those that follow the data, unless they are set
 _COVERAGE_RAMP = 0.1  # the part of the coverage phase over which its weight rises from 0
 
 
@@ -74,7 +75,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """A change needs no prefix. The one name that two groups may share, `precision`, means the training's."""
+    """A change needs no prefix. A name that two groups have, such as `seed`, means the earlier group's."""
 
     architecture: type[Trainable]
     model: Any
@@ -100,7 +101,7 @@ class Settings:
         shared = {
             name: getattr(self.model, name) for name in set(names(theirs)).intersection(names(self.model))
         }
-        if taken := set(names(theirs)).intersection(self.flat()).difference(shared):
+        if taken := set(names(theirs)).intersection([*names(self.training), *LENGTHS, "source_length"]):
             raise SummlabError(
                 f"{theirs.__name__} has {min(taken)}, as training or decoding does; rename it."
             )
@@ -112,12 +113,7 @@ class Settings:
             ) from None
 
     def flat(self) -> dict[str, Any]:
-        return {name: value for group in GROUPS for name, value in asdict(getattr(self, group)).items()}
-
-    @property
-    def kind(self) -> str:
-        """The architecture, as a run records it."""
-        return self.architecture.stored_as or self.architecture.__name__
+        return {name: value for group in GROUPS[::-1] for name, value in asdict(getattr(self, group)).items()}
 
     @property
     def coverage_from(self) -> float:

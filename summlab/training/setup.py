@@ -4,115 +4,65 @@ import logging
 import math
 import platform
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from torch import Tensor
 
 import summlab
 from summlab.base import hub, identity
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
+from summlab.base.folders import work_dir
 from summlab.base.settings import convert
+from summlab.base.tensors import read_tensors, write_tensors
 from summlab.corpora import Corpus
 from summlab.models.protocol import Trainable, class_of
 from summlab.training.batches import Pairs
-from summlab.training.distributed import Processes
-from summlab.training.lengths import LENGTHS
 from summlab.training.presets import FINE_TUNE
 from summlab.training.presets import preset as named
 from summlab.training.run import CHECKPOINT, HISTORY, WEIGHTS, Run, fill, load_run
-from summlab.training.settings import Settings
+from summlab.training.settings import LENGTHS, Settings
 from summlab.training.texts import Texts
 from summlab.training.tokenised import Tokenised
 
 log = logging.getLogger(__name__)
 DEFAULT_PRESET = "pointer-quick"
 Parent = Run | str | None  # what a run starts from; a string is "hf:NAME"
+OwnClass = type[Trainable] | None
 
 
-def open_parent(start_from: StrPath | None, model: type[Trainable] | None) -> Parent:
+def open_parent(start_from: StrPath | None, model: OwnClass) -> Parent:
     """Only its weights are read, so a run of another class may start this one."""
     if isinstance(start_from, str) and start_from.startswith(hub.PREFIX):
         return hub.PREFIX + hub.located(start_from.removeprefix(hub.PREFIX))
     if start_from is None:
         return None
     run = load_run(start_from)
-    return load_run(run, model=model) if model and run._custom == model.__name__ else run
+    return load_run(run, model=model) if model and run.class_name == model.__name__ else run
 
 
 def origin(parent: Run | str) -> str:
     return parent if isinstance(parent, str) else str(parent.folder)
 
 
-def start_identity(parent: Run | str) -> str | None:
-    if isinstance(parent, Run):
-        return identity.of_path(parent.folder / WEIGHTS)
-    return identity.of_checkpoint(parent.removeprefix(hub.PREFIX))
-
-
 def choose_settings(
-    preset: str | None,
-    changes: dict[str, Any],
-    model: type[Trainable] | None,
-    earlier: Run | None,
-    parent: Parent,
+    preset: str | None, changes: dict[str, Any], model: OwnClass, earlier: Run | None, parent: Parent
 ) -> Settings:
+    """With these changes: the settings of the run that is resumed, or else of the preset or the parent."""
     if earlier:
         settings = earlier.settings.changed(changes)
-        was, now = earlier.settings.flat(), settings.flat()
-        if preset is not None and preset.lower() != earlier.provenance.get("preset"):
-            was, now = {"preset": earlier.provenance.get("preset")}, {"preset": preset}
-        for name in was.keys() - {"steps", "minutes", "precision", "compile"}:
-            if was[name] != now[name]:
-                raise SummlabError(
-                    f"{earlier.folder} has {name}={was[name]}, and resuming cannot make it {now[name]}; "
-                    "leave it out, or use start_from with a new folder."
-                )
-        if preset is not None and (kept := set(earlier.provenance.get("set", ())).difference(changes)):
-            values = ", ".join(f"{name}={was[name]}" for name in sorted(kept))
-            log.warning(
-                f"{earlier.folder} keeps {values}, which it was started with; "
-                "to train without, overwrite it or name another folder."
-            )
     else:
         settings = _first_settings(preset, parent).for_class(model)
-        settings = settings.changed(_carried(settings, changes) | changes)
+        # A length that is given moves the other one too, where the two would cross.
+        low, high = (convert(name, changes.get(name, settings.flat()[name]), int) for name in LENGTHS[:2])
+        settings = settings.changed({"min_length": min(low, high), "max_length": max(low, high)} | changes)
     if settings.training.steps is None and settings.training.minutes is None:
         raise SummlabError("The run has no budget; give minutes or steps.")
     return settings
-
-
-def check_recipe(name: str, recipe: Mapping[str, Any], seeds: Sequence[int]) -> Settings:
-    """Refuse keywords that `train` would refuse, or that would not give a summarizer."""
-    try:
-        if (
-            not isinstance(recipe, Mapping)
-            or {"seed", "out", "resume", "overwrite", "progress"} & recipe.keys()
-        ):
-            raise SummlabError("give a mapping of a preset and settings, with no seed or folder.")
-        changes = {
-            key: value
-            for key, value in recipe.items()
-            if key not in ("preset", "model", "start_from", "device")
-        }
-        model = class_of(recipe.get("model"))
-        parent = open_parent(recipe.get("start_from"), model)
-        for seed in seeds:
-            settings = choose_settings(recipe.get("preset"), changes | {"seed": seed}, model, None, parent)
-        if not (model or settings.architecture).summarizes:
-            raise SummlabError("it is an encoder, and writes no summaries; name another preset.")
-    except SummlabError as error:
-        raise SummlabError(f"{name}: {error}") from None
-    return settings
-
-
-def _carried(settings: Settings, changes: Mapping[str, Any]) -> dict[str, int]:
-    """A length that is given carries the other one with it, where the two would cross."""
-    low, high = (
-        convert(name, changes.get(name, getattr(settings.decoding, name)), int) for name in LENGTHS[:2]
-    )
-    return {"min_length": min(low, high), "max_length": max(low, high)}
 
 
 def _first_settings(preset: str | None, parent: Parent) -> Settings:
@@ -134,6 +84,39 @@ def _first_settings(preset: str | None, parent: Parent) -> Settings:
     return fine_tuning(origin(parent).removeprefix(hub.PREFIX))
 
 
+def budgeted(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Either of `minutes` and `steps` replaces the whole budget. None leaves a budget or a seed as it is."""
+    given = {k: v for k, v in changes.items() if v is not None or k not in ("minutes", "steps", "seed")}
+    return {"minutes": None, "steps": None} | given if given.keys() & {"minutes", "steps"} else given
+
+
+def read_recipe(recipe: Mapping[str, Any]) -> tuple[Settings, OwnClass, Parent]:
+    """What these keywords of `train` would start a new run with."""
+    changes = {
+        k: v for k, v in recipe.items() if k not in ("preset", "model", "start_from", "device", "progress")
+    }
+    model = class_of(recipe.get("model"))
+    parent = open_parent(recipe.get("start_from"), model)
+    return choose_settings(recipe.get("preset"), budgeted(changes), model, None, parent), model, parent
+
+
+def check_recipe(name: str, recipe: Mapping[str, Any], seeds: Sequence[int]) -> Settings:
+    """Refuse keywords that `train` would refuse, or that would not give a summarizer."""
+    try:
+        if (
+            not isinstance(recipe, Mapping)
+            or {"seed", "out", "resume", "overwrite", "progress"} & recipe.keys()
+        ):
+            raise SummlabError("give a mapping of a preset and settings, with no seed or folder.")
+        for seed in seeds:
+            settings, model, _ = read_recipe({**recipe, "seed": seed})
+        if not (model or settings.architecture).summarizes:
+            raise SummlabError("it is an encoder, and writes no summaries; name another preset.")
+    except SummlabError as error:
+        raise SummlabError(f"{name}: {error}") from None
+    return settings
+
+
 def read_data(corpus: Corpus, settings: Settings, progress: bool) -> tuple[Pairs, Pairs]:
     length, reader = settings.decoding.source_length, Texts if settings.architecture.reads_text else Tokenised
     data = reader.of(corpus, "train", length, progress)
@@ -150,12 +133,19 @@ def read_data(corpus: Corpus, settings: Settings, progress: bool) -> tuple[Pairs
     return data[: settings.training.pairs], held_out
 
 
+def articles_seen(corpus: Corpus, parent: Parent) -> dict[str, Tensor]:
+    """For `Run.articles`, with the parent's. They are cached, so that a corpus is read only once."""
+    seen = parent.articles if isinstance(parent, Run) else {}
+    for split in {"train", "validation"}.intersection(corpus.splits):
+        if not (path := work_dir("tokens") / f"{corpus.fingerprint(split)}.safetensors").exists():
+            write_tensors(path, {split: torch.tensor(corpus.article_digests(split).astype(np.int64))})
+        own = read_tensors(path, "delete it")[0][split]
+        seen[split] = torch.cat([seen.get(split, own), own]).unique()
+    return seen
+
+
 def build_network(
-    settings: Settings,
-    model: type[Trainable] | None,
-    data: Pairs,
-    earlier: Run | None,
-    parent: Parent,
+    settings: Settings, model: OwnClass, data: Pairs, earlier: Run | None, parent: Parent
 ) -> Trainable:
     if earlier and (earlier.folder / CHECKPOINT).exists():
         return earlier.untrained()
@@ -164,9 +154,9 @@ def build_network(
     torch.manual_seed(settings.training.seed)
     kind = model or settings.architecture
     if isinstance(parent, Run):
-        if parent._custom and model is None:
+        if parent.class_name and model is None:
             parent.untrained()  # which asks for the class
-        is_new = model is not None and parent._custom != model.__name__  # so it may add weights
+        is_new = model is not None and parent.class_name != model.__name__  # so it may add weights
         network = kind.reopened(settings.model, parent.vocabulary, parent.folder)
         fill(network, (network.state_dict() if is_new else {}) | parent.weights(), parent.folder / WEIGHTS)
     else:
@@ -176,43 +166,37 @@ def build_network(
     return network.with_decoding(settings.decoding)
 
 
-def provenance(
-    preset: str | None, corpus: Corpus, model: type[Trainable] | None, parent: Parent, processes: Processes
-) -> dict[str, Any]:
-    inherited = (
-        parent.provenance.get("preset")
-        if isinstance(parent, Run)
-        else FINE_TUNE
-        if parent
-        else DEFAULT_PRESET
-    )
+def inputs(settings: Settings, model: OwnClass, parent: Parent) -> dict[str, str | None]:
+    """The identities of a user's class, of the starting weights, and of the files that settings name."""
+    texts = {name: value for name, value in asdict(settings.model).items() if isinstance(value, str)}
+    found = {name: identity.of_name(text) for name, text in texts.items()}
+    found = {name: each for name, each in found.items() if each != identity.digest(texts[name])}
+    if model:
+        found["class"] = identity.of_code(model)
+    if isinstance(parent, Run):
+        found["start_from"] = identity.of_path(parent.folder / WEIGHTS)
+    elif parent:
+        found["start_from"] = identity.of_checkpoint(parent.removeprefix(hub.PREFIX))
+    return found
+
+
+def fingerprints(corpus: Corpus) -> dict[str, str | None]:
+    validation = corpus.fingerprint("validation") if "validation" in corpus.splits else None
+    return {"fingerprint": corpus.fingerprint("train"), "validation_fingerprint": validation}
+
+
+def provenance(preset: str | None, corpus: Corpus, model: OwnClass, parent: Parent) -> dict[str, Any]:
+    usual = FINE_TUNE if parent else DEFAULT_PRESET
+    inherited = parent.provenance.get("preset") if isinstance(parent, Run) else usual
     return {
         "preset": preset.lower() if preset else inherited,
         "data": Path(corpus.name).name,
-        **_fingerprints(corpus),
+        **fingerprints(corpus),
         "start_from": parent and origin(parent),
-        "start_identity": parent and start_identity(parent),
-        "class_identity": model and identity.of_code(model),
-        "device": processes.device.type,
-        "processes": processes.size,
+        "class_code": model and identity.of_code(model, with_state=False),
         "versions": {
             "summlab": summlab.__version__,
             "torch": torch.__version__,
             "python": platform.python_version(),
         },
     }
-
-
-def check_same_data(earlier: Run, corpus: Corpus) -> None:
-    """Format 1 does not say what a run was validated on."""
-    now = _fingerprints(corpus)
-    for name, verb in zip(now, ("trained", "validated"), strict=True):
-        if earlier.provenance.get(name, now[name]) != now[name]:
-            raise SummlabError(
-                f"{earlier.folder} was {verb} on other data; to go on with this, use start_from."
-            )
-
-
-def _fingerprints(corpus: Corpus) -> dict[str, str | None]:
-    validation = corpus.fingerprint("validation") if "validation" in corpus.splits else None
-    return {"fingerprint": corpus.fingerprint("train"), "validation_fingerprint": validation}

@@ -1,7 +1,6 @@
 """A split, tokenised once into the user's cache and then read a pair at a time, so that memory stays flat."""
 
 import copy
-import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -10,8 +9,9 @@ from typing import overload
 import joblib
 import numpy as np
 from filelock import FileLock
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
+from summlab.base import identity
 from summlab.base.errors import SummlabError
 from summlab.base.files import atomic
 from summlab.base.folders import cache_dir
@@ -42,8 +42,8 @@ class Tokenised(Sequence[Example]):
 
     @classmethod
     def of(cls, corpus: Corpus, split: str, source_length: int, progress: bool = False) -> "Tokenised":
-        key = repr((corpus.fingerprint(split), split, source_length, TOKENIZER_VERSION, VERSION))
-        folder = cache_dir("tokens") / hashlib.sha256(key.encode()).hexdigest()[:24]
+        key = identity.digest(corpus.fingerprint(split), split, source_length, TOKENIZER_VERSION, VERSION)
+        folder = cache_dir("tokens") / key
         folder.mkdir(exist_ok=True)
         with FileLock(folder / ".lock"):
             if not (folder / "index.json").exists():

@@ -6,17 +6,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from summlab.base import hub
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.hardware import Device
-from summlab.corpora import Corpus, load_corpus
+from summlab.corpora import load_corpus
 from summlab.kernels.cpu import keep_freed_memory
 from summlab.models.protocol import ModelClass, class_of
+from summlab.training import resuming, setup
 from summlab.training import run as files
-from summlab.training import setup
 from summlab.training.batches import Batches, validation_batches
 from summlab.training.distributed import Processes
 from summlab.training.folder import Folder
@@ -29,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    corpus: Corpus | pd.DataFrame | StrPath,
+    corpus: Any,
     preset: str | None = None,
     *,
     out: StrPath,
@@ -53,29 +51,29 @@ def train(
     if resume and overwrite:
         raise SummlabError("Give resume or overwrite, not both.")
     model, given = class_of(model), sorted(changes)
-    if minutes is not None or steps is not None:
-        changes |= {"minutes": minutes, "steps": steps}
-    changes |= {} if seed is None else {"seed": seed}
+    changes = setup.budgeted(changes | {"minutes": minutes, "steps": steps, "seed": seed})
     path, processes = Path(out).expanduser().resolve(), Processes(device)
     earlier = Run(path, model) if resume and (path / files.RECORD).exists() else None
     parent = setup.open_parent(start_from, model)
     if parent and setup.origin(parent).removeprefix(hub.PREFIX) == str(path):
         raise SummlabError(f"{out} is the run to start from; give another folder to train in.")
     settings, folder = setup.choose_settings(preset, changes, model, earlier, parent), Folder(path)
+    if earlier:
+        resuming.check_settings(earlier, settings, preset, changes, parent)
     (model or settings.architecture).check_export(path)
-    if not isinstance(corpus, Corpus):
-        corpus = load_corpus(corpus)
+    corpus = load_corpus(corpus)
 
     with ExitStack() as stack:
         processes.first(lambda: stack.enter_context(folder.claimed(resume or overwrite)))
-        if earlier is None and any(path.glob("*.safetensors")) and files.holds_a_run(path):
+        if earlier is None and any((path / name).exists() for name in (files.WEIGHTS, files.CHECKPOINT)):
             if resume:
                 raise SummlabError(f"{out} has weights but no {files.RECORD}; restore that, or overwrite.")
             folder.begin_apart()
         if earlier:
-            setup.check_same_data(earlier, corpus)
-            if parent is None and (origin := earlier.provenance.get("start_from")):
-                parent = None if (path / files.CHECKPOINT).exists() else setup.open_parent(origin, model)
+            origin = earlier.provenance.get("start_from")
+            if parent is None and origin and not (path / files.CHECKPOINT).exists():
+                parent = setup.open_parent(origin, model)
+            provenance = resuming.resumed_provenance(earlier, settings, corpus, parent)
         shown, training = progress and processes.is_main, settings.training
         data, held_out = setup.read_data(corpus, settings, shown)
         network = setup.build_network(settings, model, data, earlier, parent)
@@ -87,15 +85,17 @@ def train(
         validation = validation_batches(held_out, training.validation_pairs, training.batch)
         trainer = Trainer(folder, settings, network, batches, validation, processes)
         if not earlier:
-            provenance = setup.provenance(preset, corpus, model, parent, processes) | {"set": given}
-            processes.first(
-                lambda: files.write_run(folder.current, settings, model, provenance, network.vocabulary)
-            )
-        elif trainer.share < 1:
-            processes.first(
-                lambda: files.write_run(folder.current, settings, model, earlier.provenance, None)
-            )
-        elif settings != earlier.settings:
+            provenance = setup.provenance(preset, corpus, model, parent) | {
+                "inputs": setup.inputs(settings, model, parent),
+                "set": given,
+                "device": processes.device.type,
+                "processes": processes.size,
+            }
+            articles = setup.articles_seen(corpus, parent)
+            processes.first(lambda: files.write_data(folder.current, network.vocabulary, articles))
+        if trainer.share < 1:
+            processes.first(lambda: files.write_run(folder.current, settings, model, provenance))
+        elif earlier and settings != earlier.settings:
             log.warning(f"{out} has already trained for {trainer.state.step:,} steps, so it stays as it is.")
         keep_freed_memory()
         kernels = network.use_kernels((training.steps or math.inf) >= 100 and (training.minutes or 1) >= 0.5)

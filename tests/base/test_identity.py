@@ -149,3 +149,23 @@ def test_data_is_known_by_the_texts_that_are_read():
     pairs = pd.DataFrame({"id": ["1"], "article": ["Rain fell."], "summary": ["Rain."]})
     assert identity.of_data(pairs) == identity.of_data(pairs.assign(year=2020))
     assert identity.of_data(pairs) != identity.of_data(pairs.assign(query="When?"))
+
+
+@pytest.mark.parametrize("form", ["{}", "hf:{}", "bertscore:hf:{}@3", "{}/mine.py:Name"])
+def test_a_setting_is_known_by_the_contents_of_what_it_names(tmp_path, form):
+    for name, weights in {"a": "1", "moved": "1", "edited": "2"}.items():
+        (tmp_path / name).mkdir()
+        for file in ("config.json", "mine.py"):
+            (tmp_path / name / file).write_text(weights)
+    first, moved, edited = (
+        identity.of_name(form.format(tmp_path / name)) for name in ("a", "moved", "edited")
+    )
+    assert first == moved != edited
+
+
+def test_other_text_is_known_by_itself_and_a_servers_model_by_its_address(tmp_path, monkeypatch):
+    for text in ("", "hf:some/model", "Be brief:\n{article}" * 500, "a\0b", "~nobody", str(tmp_path)):
+        assert identity.of_name(text) == identity.digest(text)
+    before = identity.of_name("support:openai:small")
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://localhost:1/v1")
+    assert identity.of_name("support:openai:small") != before

@@ -93,5 +93,7 @@ def test_every_preset_survives_json_and_names_no_field_twice(settings):
     groups = [getattr(settings, group) for group in GROUPS]
     for group in groups:
         assert changed(type(group)(), json.loads(json.dumps(asdict(group)))) == group
-    every = [name for group in groups for name in names(group) if name != "precision"]  # the training's wins
+    every = [name for group in groups for name in names(group) if name not in ("precision", "seed")]
     assert len(every) == len(set(every))
+    seeded = settings.changed({"seed": 7, "precision": "bfloat16"})  # these two mean the training's
+    assert (seeded.training.seed, seeded.flat()["seed"], seeded.decoding) == (7, 7, settings.decoding)

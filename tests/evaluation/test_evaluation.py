@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from summlab import SummlabError, compare, evaluate, load_corpus, load_results
-from summlab.evaluation import files
+from summlab.evaluation import exports
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/formats/results-1"
 PAIRS = pd.DataFrame(
@@ -186,9 +186,9 @@ def test_a_newer_or_damaged_folder_is_refused(tmp_path):
     with pytest.raises(SummlabError, match="notes format 3"):
         load_results(folder)
     path = folder / "examples.parquet"
-    newer = {"summlab": '{"format": "summlab-results", "version": 4}'}
+    newer = {"summlab": '{"format": "summlab-results", "version": 9}'}
     pq.write_table(pq.read_table(path).replace_schema_metadata(newer), path)
-    with pytest.raises(SummlabError, match="results format 4"):
+    with pytest.raises(SummlabError, match="results format 9"):
         load_results(folder)
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(SummlabError, match="damaged"):
@@ -220,7 +220,7 @@ def test_no_text_however_split_or_trimmed_starts_a_formula(tmp_path):
         {"text": texts, "tags": [[text] for text in texts], "score": -math.inf}, dtype=object
     )
     for name in ("out.csv", "out.xlsx"):
-        files.export(table, tmp_path / name)
+        exports.export(table, tmp_path / name)
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active

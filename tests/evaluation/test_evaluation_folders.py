@@ -61,7 +61,7 @@ def test_saving_again_neither_undoes_nor_revives(folder):
 
 def test_new_results_add_their_notes_to_the_folders(folder):
     load_results(folder).annotate("ferry", "old", "a")
-    fresh(limit=1).save(folder)
+    fresh(limit=1).save(folder, overwrite=True)
     new = fresh()
     new.annotate("ferry", "new", "b")
     new.save(folder)
@@ -116,7 +116,7 @@ def test_without_ids_a_note_stays_with_its_article(tmp_path):
     first = unnumbered(0, 1)
     first.save(tmp_path)
     first.annotate(first.examples.at[0, "id"], "on the kite")
-    assert stored(unnumbered(1).save(tmp_path))[0] == ""
+    assert stored(unnumbered(1).save(tmp_path, overwrite=True))[0] == ""
     assert list(load_results(unnumbered(1, 0).save(tmp_path)).examples["note"]) == ["", "on the kite"]
 
 

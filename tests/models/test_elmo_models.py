@@ -151,16 +151,18 @@ def test_training_is_the_same_with_a_full_partial_or_absent_cache(encoder, tmp_p
     assert (mixes.nunique() == 4).all()
 
 
-def test_a_run_finds_its_embedder_from_elsewhere_and_notices_a_change(encoder, tmp_path, monkeypatch, caplog):
+def test_a_run_finds_its_embedder_from_elsewhere_and_refuses_a_change(encoder, tmp_path, monkeypatch):
     shutil.copytree(encoder, tmp_path / "mine")
     monkeypatch.chdir(tmp_path)
     shared = train("run", "mine", steps=1).export("shared")
     monkeypatch.chdir(tmp_path / "run")
     assert summlab.load(shared).summarize("The ferry left Oban late.", beam=64, max_length=3).trace.summary
-    assert "other weights" not in caplog.text
     BiLM(BiLMOptions(**SMALL)).write(tmp_path / "mine")
-    summlab.load(shared)
-    assert f"other weights than {tmp_path / 'mine'}" in caplog.text
+    with pytest.raises(SummlabError, match=f"other weights than {tmp_path / 'mine'}"):
+        summlab.load(shared)
+    record = shared.folder / "run.json"
+    record.write_text(record.read_text().replace('_embedder": false', '_embedder": true'))
+    assert summlab.load(shared).summarize("The ferry left Oban late.", max_length=3).trace.summary
 
 
 @pytest.mark.parametrize(
