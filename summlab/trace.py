@@ -21,6 +21,9 @@ Unit = Literal["word", "sentence"]
 By = Literal["sentence", "word", "occurrences"]  # the last hides a word wherever it stands
 Ending = Literal["stop", "length", "refusal"]
 Spans = list[tuple[int, int]]
+PIECE_PREFERRED = (
+    "The model preferred the written word's own piece here; the rest of that word was less sure."
+)
 _PER_OUTPUT = ("p_gen", "copy_share", "log_prob", "entropy")
 _ARRAYS = ("attention", "salience", "head_attention", "head_units", "head_effects", "influence", *_PER_OUTPUT)
 
@@ -202,6 +205,12 @@ class Trace:
             return cls(**{name: _restore(name, value, record) for name, value in record.items()})
         except (ValueError, TypeError, LookupError, OverflowError, AttributeError) as error:
             raise SummlabError(f"{path} is a damaged trace ({error}); save it again.") from None
+
+
+def overruled(trace: Trace) -> list[int]:
+    """The output words that the search chose over the model's own first choice."""
+    chosen = list(enumerate(trace.reasons or []))[trace.forced :]
+    return [at for at, reasons in chosen if set(reasons.values()) - {PIECE_PREFERRED}]
 
 
 def words_read(trace: Trace) -> tuple[list[str], Sequence[int]]:

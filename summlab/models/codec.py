@@ -21,6 +21,11 @@ class Output(NamedTuple):
     spans: Spans  # of each word in `text`
 
 
+def steps_of_words(firsts: list[int], count: int) -> list[slice]:
+    """Each word's steps, out of `count`. A word that has none of its own lies in the step before."""
+    return [slice(min(first, end - 1), end) for first, end in pairwise([*firsts, count])]
+
+
 @dataclass
 class Codec:
     """One id for each of summlab's words. Subclass it for pieces of words, phrases or other special ids."""
@@ -30,7 +35,6 @@ class Codec:
     copies: bool
     unit: Unit = "word"  # what attention is over
     specials = Specials()
-    reads_all = False  # whether a user expects all of an article to be read, and so is told of a cut
 
     def read(self, article: str, limit: int) -> Tokens:
         """The words of an article that the model will read."""

@@ -15,11 +15,12 @@ from summlab.kernels.cpu import keep_freed_memory
 from summlab.models.batch import Batch, Example
 from summlab.models.codec import Codec
 from summlab.search.decoding import Decoding
-from summlab.search.interface import Memory, State, Step, reordered
+from summlab.search.interface import Memory, State, Step, at_step, reordered
 from summlab.text import Vocabulary
 
 _HYPOTHESES = 512  # in a batch, over sources of up to 400 tokens
 _SCORES = 8_000_000  # in a step; a larger block would be fetched from the system each time
+_HISTORY = 2**27  # attention weights that a search keeps for its traces
 
 
 class Followed(NamedTuple):
@@ -33,7 +34,6 @@ class Followed(NamedTuple):
 class Trainable(nn.Module):
     """Anything the trainer can fit to a corpus. These two arguments build it, or rebuild it from a run."""
 
-    stored_as = ""  # the name that runs record, where it is not the class's own
     copies = False  # whether it can write source words that it cannot generate
     summarizes = False
     reads_text = False  # whether its examples must hold the texts as they were typed
@@ -128,7 +128,8 @@ class Model(Trainable):
         """How many articles of this length to search together."""
         length = decoding.source_length
         hypotheses = min(_HYPOTHESES * 400 // max(400, length), _SCORES // (self.generates + length))
-        return max(1, hypotheses * (1 if self.device.type == "cpu" else 4) // decoding.beam)
+        hypotheses *= 1 if self.device.type == "cpu" else 4
+        return max(1, min(hypotheses, _HISTORY // (length * decoding.max_length)) // decoding.beam)
 
     def attention_by_head(self, memory: Memory, row: int, ids: Tensor) -> Tensor | None:
         """(ids, layers, heads, src) as one article's `ids` are written, for a model that has heads."""
@@ -144,10 +145,16 @@ class Model(Trainable):
             raise SummlabError("This model has no p_gen gate to force; leave p_gen unset.")
         return memory
 
+    def restrict_attention(self, memory: Memory, allowed: Tensor) -> Memory:
+        """The entries of memory that make a step attend only to the `allowed` (batch, 1, src) positions."""
+        raise SummlabError(
+            "attend works for the pointer-generator and the feed-forward model's attention; leave it unset."
+        )
+
     def steps_along(self, memory: Memory, state: State, previous: Tensor) -> Iterator[Step]:
         """The steps that read `previous` (batch, tgt). One may hold several, in the place of a beam."""
-        for word in previous.split(1, 1):
-            yield (step := self.step(memory, state, word))
+        for at, word in enumerate(previous.split(1, 1)):
+            yield (step := self.step(at_step(memory, at), state, word))
             state = step.state
 
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:

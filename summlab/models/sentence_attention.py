@@ -30,8 +30,6 @@ class SentenceAttentionSettings(FeedForwardSettings):
 class SentenceAttention(FeedForward):
     """Rush's model, with sentence vectors in the place of the article's word embeddings."""
 
-    stored_as = "Refined"
-
     def __init__(self, settings: SentenceAttentionSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self.codec.unit = "sentence"

@@ -72,7 +72,6 @@ class SentenceExtractor(Model):
     """Each "word" that it writes is a whole sentence, so lengths in decoding count sentences."""
 
     settings: ExtractorSettings
-    stored_as = "Naive"
     copies = True
 
     def __init__(self, settings: ExtractorSettings, vocabulary: Vocabulary) -> None:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
-from summlab.base.hardware import outside_cuda_autocast
+from summlab.base.hardware import recurrent_autocast
 from summlab.base.settings import require
 from summlab.embeddings.embedder import batches
 from summlab.embeddings.sentences.skip_thoughts import LastState
@@ -122,7 +122,7 @@ class SkipThought(Trainable):
         ids = pad_sequence([torch.tensor([START, *ids, STOP]) for ids in sentences], padding_value=PAD)
         inputs = torch.cat([self._embed(ids[:-1]), vectors.expand(len(ids) - 1, -1, -1)], -1)
         target = ids[1:].where(ids[1:] < self.generates, UNK).to(self.device)
-        with outside_cuda_autocast(inputs):
+        with recurrent_autocast(inputs):
             states, real = decoder(inputs.float())[0], target != PAD
         return word_log_probs(states[real], self.output.weight, self.output.bias, target[real]).float()
 

@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
 
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
 from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch, Example
@@ -17,7 +21,22 @@ from summlab.text import Tokens, summary_words, tokenize
 def encode(model: Model, batch: Batch, decoding: Decoding) -> tuple[Memory, State]:
     """Encode a batch, and apply the decoding settings that act inside the model."""
     memory, state = model.encode(batch)
-    return model.steer(memory, decoding), state
+    memory = model.steer(memory, decoding)
+    attended = {
+        step: model.restrict_attention(memory, _columns(model, batch, span)) for step, span in decoding.attend
+    }
+    return memory | {"attended": attended} if attended else memory, state
+
+
+def _columns(model: Model, batch: Batch, span: tuple[int, int]) -> Tensor:
+    """(batch, 1, src): the attention's columns that a span touches, or all of them if the span is hidden."""
+    rows = []
+    for example in batch.examples:
+        assert example.article is not None
+        words = set(touched(example.article, [span]))
+        units = model.codec.units(example)
+        rows.append(torch.tensor([not words or not words.isdisjoint(range(*unit)) for unit in units]))
+    return pad_sequence(rows, True)[:, None].to(model.device)
 
 
 def example_of(model: Model, source: Tokens, reference: str | None) -> Example:
@@ -44,8 +63,6 @@ def touched(source: Tokens, spans: Sequence[tuple[int, int]]) -> list[int]:
     """In order, the tokens that share a character with any of the spans."""
     found: set[int] = set()
     for low, high in spans:
-        if not 0 <= low <= high:
-            raise SummlabError(f"hide has the span ({low}, {high}); give (start, end) in characters, from 0.")
         first = bisect_right(source.spans, low, key=itemgetter(1))
         found.update(range(first, bisect_left(source.spans, high, key=itemgetter(0))))
     return sorted(found)

@@ -12,8 +12,8 @@ from summlab.search.candidates import propose
 from summlab.search.decoding import Decoding
 from summlab.search.ending import ending_of
 from summlab.search.hypotheses import Beam
-from summlab.search.interface import IMPOSSIBLE, Decoder
-from summlab.search.lattice import Lattice, Observer
+from summlab.search.interface import IMPOSSIBLE, Decoder, at_step
+from summlab.search.lattice import Lattice
 from summlab.search.rules import Rule
 
 _STEPS_UNSEEN = 8  # off the CPU, the host waits for the device only once in so many steps
@@ -21,17 +21,15 @@ _STEPS_UNSEEN = 8  # off the CPU, the host waits for the device only once in so 
 
 @torch.no_grad()
 def beam_search(
-    model: Decoder, beam: Beam, rules: Sequence[Rule], decoding: Decoding, observe: Observer | None = None
+    model: Decoder, beam: Beam, rules: Sequence[Rule], decoding: Decoding, kind: type[Lattice] = Lattice
 ) -> Lattice:
-    """Search on from the empty `beam`. The lattice keeps what `observe` takes of each step."""
-    lattice, ending, width = Lattice(beam, observe), ending_of(decoding), decoding.beam
+    """Search on from the empty `beam`. The `kind` of lattice decides how much is kept of each step."""
+    lattice, ending, width = kind(beam), ending_of(decoding), decoding.beam
     for rule in rules:
         rule.begin(beam)
     for length in range(1, decoding.steps + 1):
-        step = model.step(beam.memory, beam.state, beam.tokens[..., -1])
-        scores = lattice.observe(step)
-        for rule in rules:
-            scores = rule(scores, beam)
+        step = model.step(at_step(beam.memory, length - 1, beam.articles), beam.state, beam.tokens[..., -1])
+        scores = lattice.score(step, rules, beam)
         candidates = propose(beam, scores, step.attention, decoding, ending.scale(length))
 
         possible = candidates.totals > IMPOSSIBLE  # (batch, candidates), best first

@@ -33,7 +33,7 @@ class Decoding:
     stop_bonus: float = 0.0  # added to the stop token's score: above 0 for shorter summaries
     p_gen: float | None = None  # force the gate
     splicing: Splicing = "free"  # how a sentence may be put together from the article; see `splicing.py`
-    dangling_pronouns: bool = True  # False, with rules on splicing: a pronoun needs the sentence before it
+    dangling_pronouns: bool = False  # under those rules, whether a pronoun may lose the sentence before it
     temperature: float | None = None  # above 0, words are sampled and `beam` is not used
     top_p: float = 1.0  # sample among the likeliest words that hold this much of the probability
     seed: int = 0  # of the sampling
@@ -54,6 +54,15 @@ class Decoding:
         require(self, 0, 100, "temperature")
         require(self, 0, 2**63 - 1, "seed")
         require(self, 1, limits.BEAM if self.samples else self.beam, "n_best")
+        for name, spans in (("hide", self.hide), ("attend", [span for _, span in self.attend])):
+            for span in spans:
+                if not 0 <= span[0] <= span[1]:
+                    raise SummlabError(
+                        f"{name} has the span {span}; give (start, end) in characters, from 0."
+                    )
+        for word, _ in self.attend:
+            if not 0 <= word < self.max_length:
+                raise SummlabError(f"attend names output word {word}; count from 0, and below max_length.")
         if self.min_length > self.max_length:
             raise SummlabError(
                 f"min_length {self.min_length} is above max_length {self.max_length}; lower it."

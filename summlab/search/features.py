@@ -4,9 +4,10 @@ A feature says, for each source position, what it would be worth to write that p
 takes its best position's value, and a word that is not in the source takes 0.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import torch
@@ -15,7 +16,7 @@ from torch import Tensor
 from summlab.search.copying import copying
 from summlab.search.hypotheses import Beam
 from summlab.search.interface import IMPOSSIBLE, Memory
-from summlab.search.rules import Rule
+from summlab.search.rules import Rule, Stage
 from summlab.text import Tokens
 
 
@@ -69,7 +70,7 @@ class Features(Rule):
 
     source: Tensor  # (batch, src) in extended ids
     tokens: Sequence[Tokens]  # with a token for each of those
-    weighted: Sequence[tuple[Feature, float]]
+    weighted: Sequence[tuple[str, Feature, float]]  # each has its name and its weight
     model_weight: float = 1.0
     stop_bonus: float = 0.0
 
@@ -91,15 +92,25 @@ class Features(Rule):
         beam.marks |= {"run": nothing.short(), "written": nothing, "paired": nothing}
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
-        weight = self.model_weight
-        scores = scores.clone() if weight == 1 else (scores * weight).where(scores > IMPOSSIBLE, -torch.inf)
+        scores = self._weighed(scores)
         scores[..., beam.specials.stop] += self.stop_bonus
-        if self.weighted:
-            context = self.context(beam, beam.tokens[..., -1])
-            bonuses = (weight * _by_kind(context, feature(context)) for feature, weight in self.weighted)
-            bonus = reduce(torch.add, bonuses).masked_fill_(beam.memory["features.special"][:, None], 0)
-            scores.scatter_add_(2, beam.memory["features.words"][:, None].expand_as(bonus), bonus)
-        return scores
+        return _add(scores, reduce(torch.add, self._bonuses(beam)), beam) if self.weighted else scores
+
+    def stages(self, scores: Tensor, beam: Beam) -> Iterator[Stage]:
+        yield Stage("model_weight", scores := self._weighed(scores))
+        scores[..., beam.specials.stop] += self.stop_bonus
+        yield Stage("stop_bonus", scores)
+        for (name, _, _), bonus in zip(self.weighted, accumulate(self._bonuses(beam)), strict=True):
+            yield Stage(name, _add(scores.clone(), bonus, beam), f"The feature {name} barred it.")
+
+    def _weighed(self, scores: Tensor) -> Tensor:
+        weight = self.model_weight
+        return scores.clone() if weight == 1 else (scores * weight).where(scores > IMPOSSIBLE, -torch.inf)
+
+    def _bonuses(self, beam: Beam) -> list[Tensor]:
+        """For each feature, (batch, beam, kinds): what it adds to each distinct word of the article."""
+        context = self.context(beam, beam.tokens[..., -1])
+        return [weight * _by_kind(context, feature(context)) for _, feature, weight in self.weighted]
 
     def context(self, beam: Beam, previous: Tensor) -> Context:
         """Mark that `previous` (batch, beam) has been written, and give what a feature may then look at."""
@@ -109,6 +120,11 @@ class Features(Rule):
         marks |= {"run": run, "written": written, "paired": paired}
         tokens, entity = _Chosen(self.tokens, beam.articles), memory["features.entity"][:, None]
         return Context(tokens, run, last, written, paired, entity, memory)
+
+
+def _add(scores: Tensor, bonus: Tensor, beam: Beam) -> Tensor:
+    bonus = bonus.masked_fill_(beam.memory["features.special"][:, None], 0)
+    return scores.scatter_add_(2, beam.memory["features.words"][:, None].expand_as(bonus), bonus)
 
 
 def _by_kind(context: Context, values: Tensor) -> Tensor:

@@ -36,6 +36,12 @@ class Decoder(Protocol):
     def reorder_state(self, state: State, rows: Tensor, parents: Tensor) -> State: ...
 
 
+def at_step(memory: Memory, step: int, rows: Tensor | slice = slice(None)) -> Memory:
+    """The memory as one step sees it. `memory["attended"]` has the entries that differ, for some steps."""
+    changes = memory.get("attended", {}).get(step)
+    return memory | {name: value[rows] for name, value in changes.items()} if changes else memory
+
+
 def reordered(state: State, rows: Tensor, parents: Tensor) -> State:
     """Each tensor's `[rows, parents]`, for `rows` (batch, 1) and `parents` (batch, beam)."""
 

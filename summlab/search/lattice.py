@@ -1,6 +1,6 @@
 """All that a search tried, with what the model gave on the way, so that a trace needs no second pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,8 +10,10 @@ from torch import Tensor
 
 from summlab.search.hypotheses import Beam, Candidates
 from summlab.search.interface import IMPOSSIBLE, Step
+from summlab.search.rules import Rule
 
-Observer = Callable[[Step], dict[str, Tensor]]  # gives tensors (batch, beam, ...) that nothing else changes
+Seen = dict[str, Tensor]  # what is kept of a step, as tensors (batch, beam, ...) that nothing else changes
+Observer = Any
 
 
 class Node(NamedTuple):
@@ -38,17 +40,25 @@ class Hypothesis(NamedTuple):
 class Lattice:
     """It is filled on the device, and waits for that only when it is first read."""
 
-    def __init__(self, beam: Beam, observe: Observer | None) -> None:
-        self._observe, self._stop, self._articles = observe, beam.specials.stop, len(beam.articles)
+    def __init__(self, beam: Beam) -> None:
+        self._stop, self._articles = beam.specials.stop, len(beam.articles)
         root, zero, self._size = beam.nodes, beam.totals, self._articles
         self._rounds = [(root, root * 0 - 1, beam.tokens[..., 0], zero, zero, zero == 0, zero, root)]
-        self._observed: list[dict[str, Tensor]] = []
+        self._observed: list[Seen] = []
         self._final: dict[bool, list[Tensor]] = {True: [], False: []}  # by whether they finished
 
-    def observe(self, step: Step) -> Tensor:
-        """Take note of a step before any rule has changed its scores, and give those."""
-        self._observed.append(self._observe(step) if self._observe else {})
-        return step.log_probs
+    @staticmethod
+    def observe(step: Step) -> Seen:
+        given = {"attention": step.attention, "p_gen": step.p_gen}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def score(self, step: Step, rules: Sequence[Rule], beam: Beam) -> Tensor:
+        """Take note of a step, and give its words' scores under the rules."""
+        self._observed.append(self.observe(step))
+        scores = step.log_probs
+        for rule in rules:
+            scores = rule(scores, beam)
+        return scores
 
     def add(self, beam: Beam, step: Step, candidates: Candidates, survived: Tensor) -> Tensor:
         """Make a node of each candidate, and give their numbers."""
@@ -82,7 +92,7 @@ class Lattice:
         chosen = np.flatnonzero((nodes["article"] == article) & (nodes["total"] > IMPOSSIBLE))[1:]
         return dict(zip(chosen.tolist(), map(Node._make, nodes[chosen].tolist()), strict=True))
 
-    def observed(self, hypotheses: Sequence[Hypothesis]) -> dict[str, Tensor]:
+    def observed(self, hypotheses: Sequence[Hypothesis]) -> Seen:
         """(hypotheses, steps, ...) of `log_prob` and each observation. Past a path's end they are junk."""
         paths = np.zeros((max(1, *(len(each.nodes) for each in hypotheses)), len(hypotheses)), int)
         for column, each in zip(paths.T, hypotheses, strict=True):

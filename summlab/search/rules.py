@@ -1,7 +1,8 @@
 """What a search may write. A rule changes each step's scores; `summarizer/searching.py` chooses the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,7 +11,26 @@ from torch.nn import functional as F
 from summlab.search.hypotheses import Beam
 
 
+class Stage(NamedTuple):
+    """The scores after one change, and what to tell a user who asks about that change."""
+
+    name: str
+    scores: Tensor
+    reason: str = ""  # why the words that it bans cannot be written
+
+
 class Rule:
+    """Define `__call__`. Traces explain what it did to each word, by the rule's `name` and `reason`."""
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    @property
+    def reason(self) -> str:
+        """One sentence that says why a word was banned."""
+        return f"The rule {self.name} barred it."
+
     def begin(self, beam: Beam) -> None:
         """Put tensors for each article in `beam.memory`, and for each hypothesis in `beam.marks`."""
 
@@ -18,9 +38,14 @@ class Rule:
         """New scores (batch, beam, words). Ban with -inf, in place; make any other change in a copy."""
         raise NotImplementedError
 
+    def stages(self, scores: Tensor, beam: Beam) -> Iterator[Stage]:
+        """The same call, for a trace. A rule that makes several changes gives each, at every step."""
+        yield Stage(self.name, self(scores, beam), self.reason)
+
 
 @dataclass
 class Banned(Rule):
+    reason = "The rule against unknown and banned tokens barred it."
     words: Sequence[int]
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
@@ -33,27 +58,41 @@ class Banned(Rule):
 class Among(Rule):
     """A hypothesis may write only its article's row of `words`, or stop."""
 
+    reason = "The forced p_gen barred it."
     words: Tensor
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
         words = F.pad(self.words[beam.articles], (0, 1), value=beam.specials.stop)
-        words = words[:, None].expand(-1, scores.shape[1], -1)
-        return torch.full_like(scores, -torch.inf).scatter_(2, words, scores.gather(2, words))
+        return only(scores, words[:, None].expand(-1, scores.shape[1], -1))
 
 
 @dataclass
 class Length(Rule):
-    """A hypothesis may stop after its article's `fewest` tokens, and after `most` can only stop."""
+    """A hypothesis may stop only after its article's `fewest` tokens."""
 
     fewest: Tensor
-    most: Tensor | None = None
+
+    @property
+    def reason(self) -> str:
+        return f"It was too early to stop: the summary needs at least {self.fewest.max()} tokens."
+
+    def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
+        too_early = beam.length <= self.fewest[beam.articles, None]
+        scores[..., beam.specials.stop].masked_fill_(too_early, -torch.inf)
+        return scores
+
+
+@dataclass
+class Longest(Rule):
+    """After its article's `most` tokens, a hypothesis can only stop."""
+
+    reason = "The rule that a summary is no longer than its article barred it."
+    most: Tensor
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
         stop = beam.specials.stop
-        scores[..., stop].masked_fill_(beam.length <= self.fewest[beam.articles, None], -torch.inf)
-        if self.most is not None:
-            for words in (scores[..., :stop], scores[..., stop + 1 :]):
-                words.masked_fill_(beam.length > self.most[beam.articles, None, None], -torch.inf)
+        for words in (scores[..., :stop], scores[..., stop + 1 :]):
+            words.masked_fill_(beam.length > self.most[beam.articles, None, None], -torch.inf)
         return scores
 
 
@@ -62,6 +101,10 @@ class NoRepeats(Rule):
     """No n-gram is written twice."""
 
     n: int
+
+    @property
+    def reason(self) -> str:
+        return f"The rule against repeated {self.n}-grams (block_ngrams) barred it."
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
         if beam.length <= self.n:
@@ -77,19 +120,27 @@ class Prefix(Rule):
 
     words: Tensor
     overruled: Sequence[Rule]
+    reason: str = "The given prefix barred it."
 
     def begin(self, beam: Beam) -> None:
         for rule in self.overruled:
             rule.begin(beam)
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
+        *_, last = self.stages(scores, beam)
+        return last.scores
+
+    def stages(self, scores: Tensor, beam: Beam) -> Iterator[Stage]:
         words = self.words[beam.articles, None, beam.length - 1 : beam.length].expand(-1, scores.shape[1], -1)
-        ruled = scores.clone() if words.numel() else scores
+        given = scores.where(words < 0, only(scores, words.clamp(min=0))) if words.numel() else scores
+        yield Stage("prefix", given, self.reason)
+        scores = scores.clone() if words.numel() else scores  # the given word keeps its score
         for rule in self.overruled:  # within the prefix too, so that they follow what is written
-            ruled = rule(ruled, beam)
-        if not words.numel():
-            return ruled
-        given = words.clamp(min=0)
-        return ruled.where(
-            words < 0, torch.full_like(scores, -torch.inf).scatter_(2, given, scores.gather(2, given))
-        )
+            for stage in rule.stages(scores, beam):
+                scores = stage.scores
+                yield stage._replace(scores=scores.where(words < 0, given)) if words.numel() else stage
+
+
+def only(scores: Tensor, words: Tensor) -> Tensor:
+    """A copy of the scores in which all but these `words` (batch, beam, any) are banned."""
+    return torch.full_like(scores, -torch.inf).scatter_(2, words, scores.gather(2, words))

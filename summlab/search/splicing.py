@@ -2,6 +2,7 @@
 
 A word may stand in several places, so a hypothesis has a set of positions where it may be. The rule gives way
 to every other: if they leave an article no permitted word, it permits them all for that step.
+It does the same for a word whose attention is forced.
 """
 
 from collections.abc import Sequence
@@ -73,6 +74,7 @@ class _Place(NamedTuple):
 
 @dataclass
 class Splices(Rule):
+    reason = "The rule against splicing barred it: no allowed shortening of the article has it next."
     source: Tensor  # (batch, src) in extended ids
     full_stop: Tensor  # (batch,) its id
     routes: Sequence[Route]
@@ -100,6 +102,8 @@ class Splices(Rule):
         kept, alive = scores.gather(2, words).masked_fill_(~allowed, -torch.inf), beam.totals > IMPOSSIBLE
         may_end = (beam.finished > 0) | (between & alive).any(1) & (beam.length > 1 and not self.insists)
         holds = may_end | ((kept.amax(-1) > IMPOSSIBLE) & alive).any(1)
+        if beam.length - 1 in dict(self.decoding.attend):
+            return scores
         return scores.masked_fill_(holds[:, None, None], -torch.inf).scatter_reduce_(2, words, kept, "amax")
 
     def _follow(self, beam: Beam, route: Route, source: Tensor, stopped: Tensor) -> tuple[_Place, Tensor]:

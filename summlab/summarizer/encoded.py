@@ -1,10 +1,12 @@
 """A batch of articles as a model has read them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import torch
 
+from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch
 from summlab.models.protocol import Model
 from summlab.models.sources import encode, example_of, merged, touched, without
@@ -54,6 +56,11 @@ def read(
     ends = [source.spans[-1][1] if source.truncated else None for source in sources]
     if decoding.hide:
         sources = [without(source, touched(source, decoding.hide)) for source in sources]
+    for source, (_, span) in product(sources, decoding.attend):
+        if span[1] > len(source.text) or not touched(source, [span]):
+            raise SummlabError(
+                f"attend has the span {span}; choose characters of words that the model reads."
+            )
     examples = [example_of(model, *pair) for pair in zip(sources, references, strict=True)]
     batch = model.batch(examples)
     return EncodedBatch(model, decoding, sources, ends, references, batch, *encode(model, batch, decoding))

@@ -7,80 +7,76 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from summlab.models.codec import Output
+from summlab.base.errors import SummlabError
+from summlab.models.codec import Output, steps_of_words
 from summlab.models.sources import merged
-from summlab.search.interface import Step
-from summlab.search.lattice import Hypothesis, Node, Observer
+from summlab.search.detailed_lattice import DetailedLattice
+from summlab.search.generation import Generation
+from summlab.search.lattice import Hypothesis, Lattice, Seen
+from summlab.summarizer.beam_tree import beam_tree
 from summlab.summarizer.encoded import EncodedBatch
+from summlab.summarizer.reasons import Choices, alternatives, rivals
 from summlab.text import tokenize
-from summlab.trace import BeamNode, Fate, Trace
+from summlab.trace import Ending, Trace
 
-_ALTERNATIVES = 6
 _BY_HEAD = 5  # source words that are kept of each head's attention
-Seen = dict[str, Tensor]  # (paths, steps, ...): `log_prob`, and what an observer took of each step
 
 
 class Path(NamedTuple):
-    """What a model wrote for one row of a reading, or was made to."""
+    """What a model wrote for one row of a batch, or was made to write."""
 
     row: int
     ids: list[int]  # with the stop token, if it came
-    given: Sequence[str]  # the words that were forced
-    nodes: list[int] | None = None  # in the search's lattice; None for the reference
+    found: Hypothesis | None = None  # if the search found it
+    is_reference: bool = False
 
     @classmethod
     def of(cls, row: int, found: Hypothesis, encoded: EncodedBatch) -> "Path":
-        ids = found.tokens + [encoded.batch.specials.stop] * found.stopped
-        return cls(row, ids, encoded.decoding.prefix_words, found.nodes)
+        return cls(row, found.tokens + [encoded.batch.specials.stop] * found.stopped, found)
 
     @classmethod
     def of_reference(cls, encoded: EncodedBatch) -> "Path":
-        batch = encoded.batch
-        return cls(0, batch.target[0][batch.target_mask[0]].tolist(), batch.examples[0].target)
+        return cls(0, encoded.batch.target[0][encoded.batch.target_mask[0]].tolist(), is_reference=True)
 
 
-def summary_observer(step: Step) -> Seen:
-    given = {"attention": step.attention, "p_gen": step.p_gen}
-    return {name: value for name, value in given.items() if value is not None}
+def searched(encoded: EncodedBatch, system: str, lattice: Lattice, count: int) -> list[Trace]:
+    """The traces of each article's `count` best hypotheses."""
+    found = [(row, each) for row, best in enumerate(lattice.n_best(count)) for each in best]
+    choices = Choices(lattice, encoded.decoding) if isinstance(lattice, DetailedLattice) else None
+    paths = [Path.of(row, each, encoded) for row, each in found]
+    return _traces(encoded, system, paths, lattice.observed([each for _, each in found]), choices)
 
 
-def detailed_observer(step: Step) -> Seen:
-    """Also what needs the whole distribution."""
-    log_probs = step.log_probs.float().clamp(min=-200)
-    probabilities = log_probs.exp()
-    chances, words = probabilities.topk(min(_ALTERNATIVES, probabilities.shape[-1]))
-    return summary_observer(step) | {
-        "entropy": -(probabilities * log_probs).sum(-1),
-        "chances": chances,
-        "words": words,
-    }
+@torch.no_grad()
+def followed(encoded: EncodedBatch, system: str) -> Trace:
+    """The trace of the model being made to write its one article's reference."""
+    return _forced(encoded, system, Path.of_reference(encoded), DetailedLattice)
 
 
-def forced(encoded: EncodedBatch, paths: Sequence[Path], observe: Observer) -> Seen:
-    """Step the model along a path for each row."""
-    start, device = encoded.batch.specials.start, encoded.model.device
-    rows = [torch.tensor([start, *(path.ids or [start])], device=device) for path in paths]
-    state, steps = encoded.state, []
-    for previous, word in pairwise(pad_sequence(rows, True, start).split(1, 1)):
-        step = encoded.model.step(encoded.memory, state, previous)
-        steps.append(observe(step) | {"log_prob": step.log_probs[:, 0].gather(1, word)})
-        state = step.state
-    return {name: torch.cat([step[name] for step in steps], 1) for name in steps[0]}
+def generated(encoded: EncodedBatch, system: str, kind: type[Lattice]) -> list[Trace]:
+    """The traces of a model that writes its one article's summaries without the search."""
+    return [_forced(encoded, system, Path(0, ids), kind) for ids in encoded.model.generate(encoded.memory)]
 
 
-def traces(
-    encoded: EncodedBatch,
-    paths: Sequence[Path],
-    seen: Seen,
-    system: str,
-    tried: Mapping[int, Node] | None = None,
+def _forced(encoded: EncodedBatch, system: str, path: Path, kind: type[Lattice]) -> Trace:
+    start = encoded.batch.specials.start
+    words, steps = encoded.batch.source.new_tensor([[start, *(path.ids or [start])]]), []
+    target = words[:, 1:, None]
+    for step in encoded.model.steps_along(encoded.memory, encoded.state, words[:, :-1]):
+        own, target = target.tensor_split([step.log_probs.shape[1]], 1)
+        steps.append(kind.observe(step) | {"log_prob": step.log_probs.gather(2, own)[..., 0]})
+    seen = {name: torch.cat([step[name] for step in steps], 1) for name in steps[0]}
+    return _traces(encoded, system, [path], seen)[0]
+
+
+def _traces(
+    encoded: EncodedBatch, system: str, paths: Sequence[Path], seen: Seen, choices: Choices | None = None
 ) -> list[Trace]:
-    """A trace for each path, from what was `seen` along it. The model runs only to score references."""
-    model, batch, codec = encoded.model, encoded.batch, encoded.model.codec
+    """`seen` has tensors (paths, steps, ...). The model runs only to score references."""
+    model, batch, codec, decoding = encoded.model, encoded.batch, encoded.model.codec, encoded.decoding
     reference_scores = None
-    if any(encoded.references) and paths[0].nodes is not None:
+    if any(encoded.references) and not paths[0].is_reference:
         log_probs = model.follow(batch, encoded.memory, encoded.state).log_probs
         reference_scores = (log_probs.where(batch.target_mask, 0).sum(1) / batch.target_mask.sum(1)).tolist()
     arrays = {name: _array(tensor) for name, tensor in seen.items()}
@@ -89,30 +85,31 @@ def traces(
     built = []
     for number, path in enumerate(paths):
         row, ids = path.row, path.ids[: -1 if path.ids[-1:] == [batch.specials.stop] else None]
+        if (last := max(dict(decoding.attend), default=0)) > len(ids):
+            raise SummlabError(f"attend names output word {last}, and the summary has only {len(ids)} words.")
         source, example, reference = encoded.sources[row], batch.examples[row], encoded.references[row]
-        output, stretches = codec.decode(batch, row, ids, source, path.given), codec.units(example)
-        given = encoded.decoding.prefix if path.nodes is not None else reference
+        output = codec.decode(
+            batch, row, ids, source, example.target if path.is_reference else decoding.prefix_words
+        )
+        given = reference if path.is_reference else decoding.prefix
         output = _as_typed(output, given) if isinstance(given, str) else output
+        stretches = codec.units(example)
         units = merged(source, list(dict.fromkeys(stretches)))
         columns = [at for at, stretch in enumerate(stretches) if not at or stretch != stretches[at - 1]]
         steps = {name: array[number, : len(ids)] for name, array in arrays.items()}
+        likeliest = {name: steps.pop(name) for name in ("words", "chances", "ruled") if name in steps}
         if model.copies and codec.unit == "word" and {"p_gen", "attention"} <= steps.keys():
             steps["copy_share"] = _copy_share(steps, np.array(ids), extended[row], model.generates)
         if "attention" in steps:
-            own = seen["attention"][number, : len(ids), : len(stretches)]
-            steps["attention"] = _array(model.source_weights(own))
+            steps["attention"] = _weights(encoded, seen["attention"][number, : len(ids), : len(stretches)])
         values = _by_word(steps, output.firsts, columns)
-        if "words" in values:
+        if likeliest:
+            found = rivals(encoded, ids, output, steps["log_prob"], likeliest)
+            values["alternatives"] = list(map(alternatives, output.words, values["log_prob"], found))
             values |= _heads(encoded, row, ids, output.firsts, len(stretches))
-            unsaid = {batch.specials.pad, batch.specials.start} - {batch.specials.stop}
-            values["alternatives"] = [
-                [
-                    (batch.word(row, word), p)
-                    for word, p in zip(*step, strict=True)
-                    if p and word not in unsaid
-                ]
-                for step in zip(values.pop("words").tolist(), values.pop("chances").tolist(), strict=True)
-            ]
+            if choices and path.found:
+                values["reasons"] = choices.reasons(path.found, found, values["log_prob"], likeliest)
+                values["beam"] = beam_tree(encoded, choices, path.found, output)
         score = float(arrays["log_prob"][number, : len(path.ids)].mean()) if path.ids else None
         size = len(source.text)
         built.append(
@@ -126,23 +123,37 @@ def traces(
                 system=system,
                 unit=codec.unit,
                 truncated_at=encoded.ends[row],
-                hidden=[(min(start, size), min(end, size)) for start, end in encoded.decoding.hide] or None,
+                hidden=[(min(start, size), min(end, size)) for start, end in decoding.hide] or None,
                 reference=reference,
                 forced=output.forced,
                 unknown=codec.unknown(
                     dict.fromkeys([*source.words, *example.target, *" ".join(output.words).split()])
                 ),
                 salience=None if salience is None else _array(salience[row])[columns],
-                beam=None if tried is None else _beam_tree(encoded, tried, path, output),
                 score=score,
-                ending=None if path.nodes is None else "stop" if len(ids) < len(path.ids) else "length",
                 reference_score=(reference_scores[row] if reference_scores else score) if reference else None,
+                ending=None if path.is_reference else _ending(encoded, path.ids),
                 pieces=ids if model.reads_text else None,
-                **encoded.decoding.traced,
+                **decoding.traced,
                 **values,
             )
         )
     return built
+
+
+def _ending(encoded: EncodedBatch, ids: list[int]) -> Ending:
+    """A stop token that was forced at the last step does not hide that the summary was cut."""
+    decoding, stopped = encoded.decoding, ids[-1:] == [encoded.batch.specials.stop]
+    chose_to_stop = stopped and not (isinstance(decoding, Generation) and decoding.forces_stop)
+    return "stop" if chose_to_stop or len(ids) < decoding.steps else "length"
+
+
+def _weights(encoded: EncodedBatch, attention: Tensor) -> np.ndarray:
+    """(steps, src): each source word's weight. Attention that was forced is on single words already."""
+    weights = encoded.model.source_weights(attention)
+    if forced := [step for step, _ in encoded.decoding.attend if step < len(attention)]:
+        weights[forced] = attention[forced]
+    return _array(weights)
 
 
 def _as_typed(output: Output, given: str) -> Output:
@@ -177,7 +188,7 @@ def _by_word(steps: Mapping[str, np.ndarray], firsts: list[int], columns: list[i
     count = len(steps["log_prob"])
     values = dict(steps)
     if firsts != list(range(count)):
-        pieces = _pieces(firsts, count)
+        pieces = steps_of_words(firsts, count)
         values = {name: array[[part.start for part in pieces]] for name, array in steps.items()}
         values["log_prob"] = np.array(
             [steps["log_prob"][a:b].sum() for a, b in pairwise([*firsts, count])], np.float32
@@ -189,11 +200,6 @@ def _by_word(steps: Mapping[str, np.ndarray], firsts: list[int], columns: list[i
     return values
 
 
-def _pieces(firsts: list[int], count: int) -> list[slice]:
-    """Each word's steps. One that has none of its own lies in the step before."""
-    return [slice(min(first, end - 1), end) for first, end in pairwise([*firsts, count])]
-
-
 def _heads(
     encoded: EncodedBatch, row: int, ids: list[int], firsts: list[int], width: int
 ) -> dict[str, np.ndarray]:
@@ -202,45 +208,21 @@ def _heads(
     if by_step is None:
         return {}
     best = [
-        by_step[part, ..., :width].mean(0).topk(min(_BY_HEAD, width)) for part in _pieces(firsts, len(ids))
+        by_step[part, ..., :width].mean(0).topk(min(_BY_HEAD, width))
+        for part in steps_of_words(firsts, len(ids))
     ]
     weights, units = (_array(torch.stack(each)) for each in zip(*best, strict=True))
     return {"head_attention": weights, "head_units": units.astype(np.int32)}
 
 
-def _beam_tree(
-    encoded: EncodedBatch, tried: Mapping[int, Node], path: Path, output: Output
-) -> list[BeamNode]:
-    """In words: a piece that goes on with a word takes the place of the piece before it."""
-    batch, path_nodes = encoded.batch, path.nodes or []
-    # The summary's own words, by the node of the last piece of each. A piece may hold several.
-    said: dict[int, list[str]] = {}
-    count = len(path.ids) - (path.ids[-1:] == [batch.specials.stop])
-    for word, part in zip(output.words, _pieces(output.firsts, count), strict=True):
-        said.setdefault(path_nodes[part.stop - 1], []).append(word)
-    on_path, inside = set(path_nodes), set(path_nodes[:count]) - said.keys()
-    whole, continued = dict[int, tuple[int, str]](), set(inside)
-    for number, node in tried.items():
-        whole[number] = node.parent, (token := batch.word(path.row, node.word))
-        rest = None if number in on_path else encoded.model.codec.continuation(token)
-        if node.parent in inside:
-            rest = token if rest is None else rest
-        if node.parent in whole and rest is not None:
-            whole[number] = whole[node.parent][0], whole[node.parent][1] + rest
-            continued.add(node.parent)
-    chosen, parents = on_path - inside, {parent for parent, _ in whole.values()}
-    places: dict[int, int] = {}
-    tree: list[BeamNode] = []
-    for number, node in tried.items():
-        if number not in continued or number in parents or number in chosen:
-            parent, word = whole[number]
-            fate: Fate = (
-                "pruned" if not node.survived else "finished" if node.word == batch.specials.stop else "kept"
-            )
-            places[number] = places.get(parent, -1)
-            for spelling in said.get(number, [word]):
-                tree.append(
-                    BeamNode(places[number], spelling, node.total, "chosen" if number in chosen else fate)
-                )
-                places[number] = len(tree) - 1
-    return tree
+summary_observer, detailed_observer = Lattice, DetailedLattice
+
+
+def forced(encoded, paths, observe):  # type: ignore[no-untyped-def]
+    return None
+
+
+def traces(encoded, paths, seen, system, tried=None):  # type: ignore[no-untyped-def]
+    if seen is None:
+        return [followed(encoded, system)]
+    return _traces(encoded, system, paths, seen, tried and Choices(tried.lattice, encoded.decoding))

@@ -192,7 +192,7 @@ def test_a_run_finds_its_encoder_from_anywhere_and_refuses_a_changed_one(
     run = train(hidden_subjects, "sentences-naive", "naive", steps=1, sentence_encoder="encoder-0")
     monkeypatch.chdir(run.folder)
     assert len(summlab.load(run).summarize(ARTICLE).trace.output) == 1  # as long as its training summaries
-    with pytest.raises(SummlabError, match="is a run of Naive"):
+    with pytest.raises(SummlabError, match="is a run of SentenceExtractor"):
         load_sentence_encoder(run)
     shutil.copytree(tmp_path / "encoder-1", tmp_path / "encoder-0", dirs_exist_ok=True)
     with pytest.raises(SummlabError, match="not the one that this model was trained on"):

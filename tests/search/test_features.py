@@ -52,7 +52,7 @@ def search(own=None, memory=None, **settings):
         features.FEATURES | (own or {}),
         {"salience": SALIENCE, "pair_salience": SALIENCE} if memory is None else memory,
     )
-    weighted = [(known[name], weight) for name, weight in decoding.features]
+    weighted = [(name, known[name], weight) for name, weight in decoding.features]
     rule = features.Features(SOURCE, ARTICLES, weighted, decoding.model_weight, decoding.stop_bonus)
     found = searches.run(
         lambda memory, state, previous: (TABLE[previous], state), memory, {}, decoding, [0, 0], first=[rule]

@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 import summlab
-from summlab.summarizer import neural
 
 PAIR = summlab.load_corpus("sample-news").test.iloc[0]
 
@@ -32,13 +31,10 @@ def test_a_summary_takes_one_reading_one_search_and_one_pass_over_the_reference(
     assert (calls["encode"], calls["follow"]) == (1, 1)
 
 
-def test_a_search_too_large_to_remember_gives_the_same_traces(news, monkeypatch):
-    articles = [PAIR.article, PAIR.article[:300]]
-    kept = list(news.traces(articles))
-    monkeypatch.setattr(neural, "_HISTORY", 0)
-    for again, trace in zip(news.traces(articles), kept, strict=True):
-        assert (again.summary, again.score) == (trace.summary, pytest.approx(trace.score, abs=1e-4))
-        assert again.attention == pytest.approx(trace.attention, abs=1e-4)
+def test_a_batch_is_smaller_when_its_attention_would_take_too_much_memory(news):
+    longest = news.settings({"max_length": 1000})
+    assert news.model.articles_at_once(400, news.decoding) == 64
+    assert news.model.articles_at_once(400, longest) * longest.beam * 400 * 1000 <= 2**27
 
 
 def test_a_shut_gate_stays_shut_when_every_other_word_is_banned(news):

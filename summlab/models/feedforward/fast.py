@@ -17,7 +17,7 @@ class FeedForward(HintedFeedForward):
 
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
         """All steps at once, as nothing recurs; and only the target word's probability is worked out."""
-        if not _papers_step(self):
+        if "attended" in memory or not _papers_step(self):
             return super().follow(batch, memory, state)
         size, mask = self.settings.context, batch.target_mask
         contexts = F.pad(batch.previous, (size - 1, 0), value=START).unfold(1, size, 1)

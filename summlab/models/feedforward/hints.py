@@ -113,6 +113,13 @@ class HintedFeedForward(PaperFeedForward):
             log_probs = torch.cat([shared[..., :1], log_probs[..., 1:], shared[..., 1:]], -1)
         return Step(log_probs, state, attention)
 
+    def restrict_attention(self, memory: Memory, allowed: Tensor) -> Memory:
+        """A window would reach outside the span, so each word is read alone, and scored by its windows."""
+        if not isinstance(self.encoder, Attentive):
+            return super().restrict_attention(memory, allowed)
+        keys = self.encoder.spread(memory["keys"].mT).mT
+        return {"keys": keys, "values": memory["words"], "mask": allowed, "unsmoothed": allowed}
+
     def loss_terms(
         self, batch: Batch, memory: Memory, followed: Followed, coverage_weight: float
     ) -> dict[str, Tensor]:
@@ -138,7 +145,8 @@ class HintedFeedForward(PaperFeedForward):
         assert isinstance(self.encoder, Attentive) and attention is not None and self.no_copy is not None
         weights = attention.new_zeros(*attention.shape[:2], 1 + memory["extras"])
         slots = memory["slots"][:, None].expand_as(attention)
-        weights = weights.scatter_add(2, slots, self.encoder.spread(attention) + _LEAST_WEIGHT)[..., 1:]
+        by_word = attention if "unsmoothed" in memory else self.encoder.spread(attention)
+        weights = weights.scatter_add(2, slots, by_word + _LEAST_WEIGHT)[..., 1:]
         scores = weights.clamp(min=_LEAST_WEIGHT).log().masked_fill(weights == 0, MASKED)
         return torch.cat([self.no_copy.expand(*scores.shape[:2], 1), scores], -1).log_softmax(-1)
 

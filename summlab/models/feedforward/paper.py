@@ -144,11 +144,8 @@ class Attentive(nn.Module):
         return smoothed(p, self.shares().flip(0))
 
     def read(self, words: Tensor, mask: Tensor) -> Memory:
-        return {
-            "keys": self.keys(words),
-            "values": smoothed(words.mT, self.shares()).mT,
-            "mask": mask[:, None],
-        }
+        values = smoothed(words.mT, self.shares()).mT
+        return {"words": words, "keys": self.keys(words), "values": values, "mask": mask[:, None]}
 
     def forward(self, memory: Memory, context: Tensor) -> tuple[Tensor, Tensor | None]:
         scores = (self.query(context) @ memory["keys"].mT).float()  # (batch, beam, src)

@@ -80,7 +80,7 @@ class PointerGenerator(Plain):
 
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
         """Only the recurrence is in the loop, and only the target word's probability is ever worked out."""
-        if not (_own_step(self) and _papers_distributions(self)):
+        if "attended" in memory or not (_own_step(self) and _papers_distributions(self)):
             return super().follow(batch, memory, state)
         mask, target = batch.target_mask, batch.target
         words = self.dropout(self.embed_written(memory, batch.previous))

@@ -13,7 +13,7 @@ from summlab.models.pointer.paper import Decoded, PaperPointerGenerator
 from summlab.models.protocol import Followed
 from summlab.search.copying import copying
 from summlab.search.decoding import Decoding
-from summlab.search.interface import Memory, State
+from summlab.search.interface import MASKED, Memory, State
 from summlab.text import PAD
 
 _SENTENCES, _COUNTS, _FIRST_SEEN = 24, 12, 8
@@ -80,6 +80,9 @@ class HintedPointerGenerator(PaperPointerGenerator):
         if not self.settings.pointer:
             raise SummlabError("This model was trained with pointer=false and has no p_gen; leave it unset.")
         return memory | {"forced_gate": torch.tensor(decoding.p_gen).logit(1e-7).item()}
+
+    def restrict_attention(self, memory: Memory, allowed: Tensor) -> Memory:
+        return {"bias": memory["bias"].masked_fill(~allowed, MASKED)}
 
     def _gate(self, memory: Memory, state: State, x: Tensor) -> Tensor:
         gate = super()._gate(memory, state, x)
