@@ -8,10 +8,14 @@ import nbformat
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from IPython.core.formatters import DisplayFormatter
+from lesson_cells import set_up
 from small_runs import BRIEF, acting_at, in_process
 from tiny_checkpoints import save_checkpoint
 
 import summlab
+from summlab.analysis.causes import deletion_curves
+from summlab.analysis.traces import token_table
 from summlab.base.folders import bundled
 from summlab.base.tensors import read_tensors
 from summlab.lessons.mixing import Mixer
@@ -120,26 +124,73 @@ MATRIX = {
     ("03", "settings"): ([{"pointer": False}, {"coverage": False}], []),
     ("04", "preset"): (PRESETS, set(PRESETS) - {"feedforward-tiny"}),
     ("07", "preset"): (PRESETS[1:], PRESETS),
-    ("12", "preset"): (PRESETS, PRESETS[-2:]),
 }
 
 
+def given(name, value, models, tmp_path):
+    few = {"limit": 2, "sample": 2, "explained": 1, "by": "sentence", "seeds": [0], "rounds": 1}
+    return few | {
+        name: value if name == "settings" else models.get(value, value),
+        "out": str(tmp_path / "out"),
+    }
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("number", "name", "value", "refused"),
-    [(*key, value, value in refused) for key, (tried, refused) in MATRIX.items() for value in tried],
-)
-def test_each_takes_what_makes_sense_and_refuses_the_rest_before_any_work(
-    number, name, value, refused, models, tmp_path, briefly
-):
-    given = {name: models.get(value, value) if name != "settings" else value, "out": str(tmp_path / "out")}
-    given |= {"limit": 2, "sample": 2, "explained": 1, "by": "sentence", "seeds": [0], "rounds": 1}
-    if refused:
+@pytest.mark.parametrize(("number", "name"), MATRIX)
+def test_each_takes_what_makes_sense_and_refuses_the_rest_before_any_work(number, name, models, tmp_path):
+    tried, refused = MATRIX[number, name]
+    for value in (value for value in tried if value in refused):
         with pytest.raises(summlab.SummlabError, match=r"try|name another|give start_from|encoder"):
-            in_process(notebooks.find(number)[0], given)
-        assert not list(tmp_path.iterdir())
-    else:
-        assert in_process(notebooks.find(number)[0], given)["summlab"] is summlab
+            set_up(notebooks.find(number)[0], given(name, value, models, tmp_path))
+    assert not list(tmp_path.iterdir())
+    for value in (value for value in tried if value not in refused):
+        set_up(notebooks.find(number)[0], given(name, value, models, tmp_path))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MODELS)
+def test_each_kind_of_model_takes_the_calls_that_the_lessons_make(name, models):
+    system, test = summlab.load(models.get(name, name)), summlab.load_corpus("sample-headlines").test.head(2)
+    pair = test.iloc[0][["article", "summary"]]
+    results = summlab.evaluate(system, test)
+    comparison = summlab.compare(results, summlab.evaluate("lead-1", test))
+    assert results.slices().at["all", "count"] == len(comparison.examples) == 2
+    summary = system.summarize(*pair)
+    views = [summary, system.explore(*pair), results.browse(), comparison.view(test["id"].iloc[0])]
+    if name != "lead-3":
+        assert system.summarize(pair["article"], beam=1).trace.output
+        views.append(summary := system.explain(summary, "sentence"))
+    for view in views:
+        assert "Nepal" in DisplayFormatter().format(view)[0]["text/html"]
+    if name not in ("lead-3", "blind"):
+        assert summary.heatmap().axes and len(deletion_curves(system, [summary])) == 5
+        assert "agrees" in token_table([summary.trace, system.follow(*pair).trace])
+
+
+@pytest.mark.parametrize("preset", PRESETS[-2:])
+def test_an_experiment_refuses_a_preset_that_gives_no_summarizer(preset, tmp_path):
+    with pytest.raises(summlab.SummlabError, match=r"try|name another|give start_from|encoder"):
+        in_process(notebooks.find("12")[0], {"preset": preset, "out": str(tmp_path / "out")})
+    assert not list(tmp_path.iterdir())
+
+
+# Each takes a way through its lesson that the defaults do not.
+BRANCHES = [
+    ("00", "model", "lead-3"),
+    ("03", "settings", {"pointer": False}),
+    ("03", "preset", "feedforward-tiny"),
+    ("05", "model", "lead-3"),
+    ("06", "model", "hf"),
+    ("08", "model", "lead-3"),
+    ("12", "preset", "sentences-naive"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("number", "name", "value"), BRANCHES)
+def test_runs_to_its_end_on_a_model_that_lacks_something(number, name, value, models, tmp_path, briefly):
+    path, parameters = notebooks.find(number)[0], given(name, value, models, tmp_path)
+    assert in_process(path, parameters)[name] == parameters[name]
 
 
 @pytest.mark.slow

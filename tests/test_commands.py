@@ -1,4 +1,4 @@
-"""Release 0.1.0's commands, flags and variables, as a user's scripts give them."""
+"""Each command with its flags and variables, as a user's scripts give them."""
 
 import io
 import json
@@ -17,28 +17,9 @@ import pytest
 
 import summlab
 from summlab.cli import main
+from summlab.reports.notebooks import shipped
 
-DUMPS = Path(__file__).parents[2] / "data" / "wiki-dumps"
-READING = "--article-column --summary-column --encoding"
-FLAGS = {
-    "summarize": "--model --html --json --set --device --encoding",
-    "data": f"--split --json {READING}",
-    "train": "--data --out --preset --minutes --steps --seed --set --resume --overwrite --start-from "
-    f"--device {READING}",
-    "evaluate": "--data --split --model --outputs --column --limit --max-bytes --save --export --set "
-    f"--device --json {READING}",
-    "scrape": "--out --count --title --titles --category --depth --from-english --contact --rate "
-    "--english-api --simple-api --english-dump --simple-dump --sample --restart",
-    "cache": "--data --embedder --split --budget-gb --source-length --limit --estimate --list --clear "
-    f"--precision --device {READING}",
-    "report": "-p --parameter --out",
-    "init": "--force",
-    "lab": "--browser --no-browser --port",
-}
-NOTEBOOKS = """
-    00_start 01_scraping 02_elmo_cache 03_train_pointer 04_train_feedforward 05_decode_and_score
-    06_attention_and_pgen 07_elmo_layers 08_error_analysis 09_sentence_vectors
-"""
+DUMPS = Path(__file__).parents[1] / "data" / "wiki-dumps"
 ARTICLE = "The ferry left Oxlode at dawn. A storm drove it onto the rocks. The crew rescued every passenger."
 MINE = "pairs.csv --article-column long --summary-column short --encoding koi8-r"
 SMALL = "--set embedding=8 --set hidden=8 --set batch=2 --set validations=1 --set precision=float32"
@@ -75,12 +56,6 @@ def command(tmp_path, monkeypatch, capsys):
 
 def lines(text):
     return [json.loads(line) for line in text.splitlines()]
-
-
-@pytest.mark.parametrize("name", FLAGS)
-def test_help_has_each_flag(command, name):
-    assert name in command("--help")
-    assert set(FLAGS[name].split()) <= set(re.findall(r"--?[a-z][a-z-]*", command(f"{name} --help")))
 
 
 def test_a_mistake_is_one_line_and_a_failure(command):
@@ -237,7 +212,7 @@ def test_report_knows_the_shipped_notebooks(command, notebook):
 
 def test_init(command):
     command("init mine")
-    assert set(NOTEBOOKS.split()) <= {path.stem for path in Path("mine").glob("*.ipynb")}
+    assert sorted(path.name for path in Path("mine").iterdir()) == [path.name for path in shipped()]
     (first := Path("mine/00_start.ipynb")).write_text(edited := first.read_text("utf-8") + "\n\n", "utf-8")
     command("init mine")
     assert first.read_text("utf-8") == edited

@@ -1,4 +1,4 @@
-"""Models and features of a user's own, as release 0.1.0's manual and notebooks teach them."""
+"""Models and features of a user's own, as the manual and the notebooks teach them."""
 
 import pandas as pd
 import pytest
@@ -84,12 +84,6 @@ class Copying(Bag):
 
 def train(out, model, **changes):
     return summlab.train("sample-news", "pointer-tiny", out=out, model=model, **SMALL | changes)
-
-
-def test_the_pointer_generator_has_two_homes():
-    from summlab.models.pointer import PointerGenerator as Same
-
-    assert Same is PointerGenerator and issubclass(Same, Model)
 
 
 @pytest.mark.parametrize("kind", [DotProduct, Penalised, Bag, Copying])

@@ -1,4 +1,4 @@
-"""Release 0.1.0's presets, settings and stored names. A stored run opens only while these hold."""
+"""Each preset trains, opens and resumes. A stored run opens only while its weights keep these names."""
 
 import json
 
