@@ -1,6 +1,9 @@
 """`summlab compare`."""
 
 import json
+import re
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,53 +13,70 @@ import summlab
 from summlab.base.errors import SummlabError
 from summlab.cli.options import AsJson
 
+_SEED, _PROMPT = r",? seed=\d+|[-_ ]*(seed[-_]?)?\d+$", r", (prompt|system)="  # as parts of a name
+
 
 def compare(
     folders: Annotated[
         list[str],
-        typer.Argument(
-            metavar="[NAME=]DIR ...",
-            help="Saved results, or a folder of them. Runs that differ only in their seed, "
-            "or are given one NAME, are one system.",
-        ),
+        typer.Argument(metavar="[NAME=]DIR ...", help="Saved results, or a folder that holds them."),
     ],
-    against: Annotated[
-        str | None, typer.Option(help="What the others are set against; by default the first.")
-    ] = None,
-    measure: Annotated[str, typer.Option(help="f1, recall or precision.")] = "f1",
+    against: Annotated[str | None, typer.Option(help="The system to subtract; by default the first.")] = None,
+    metric: Annotated[list[str] | None, typer.Option(help="A metric to show; may be repeated.")] = None,
+    measure: Annotated[str | None, typer.Option(help="f1, precision or recall (under a byte limit).")] = None,
+    shared_only: Annotated[
+        bool, typer.Option("--shared-only", help="Use the articles that all have.")
+    ] = False,
     latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Compare systems, with intervals over articles and seeds."""
+    """Compare systems, with intervals over articles and seeds.
+
+    Runs that differ only in their seed are one system. So are folders that are given one NAME.
+    """
     if latex + markdown + as_json > 1:
         raise SummlabError("Give one of --latex, --markdown and --json.")
-    table = summlab.compare(_systems(folders), against=against, measure=measure)
+    systems = _systems(folders)
+    table = summlab.compare(
+        systems, against=against, metrics=metric, measure=measure, shared_only=shared_only
+    )
     if as_json:
-        frames = {"scores": table.scores, "differences": table.differences}
-        records = {
-            name: json.loads(frame.reset_index().to_json(orient="records")) for name, frame in frames.items()
-        }
+        frames = {"scores": table.scores.reset_index(), "differences": table.differences.reset_index()}
+        records = {name: json.loads(frame.to_json(orient="records")) for name, frame in frames.items()}
         print(json.dumps({"against": table.against, **records, "notes": table.notes}))
     else:
         print((table.to_latex() if latex else table.to_markdown() if markdown else repr(table)).rstrip())
 
 
 def _systems(arguments: list[str]) -> dict[str, list[Any]]:
-    from summlab.evaluation.comparison import by_recipe
     from summlab.evaluation.notes import EXAMPLES
+    from summlab.evaluation.runner import EARLIER
 
     systems: dict[str, list[Any]] = {}
-    unnamed = []
+    unnamed: dict[object, list[Any]] = {}
     for argument in arguments:
-        name, _, place = (
-            ("", "", argument) if Path(argument).expanduser().exists() else argument.rpartition("=")
-        )
+        is_path = Path(argument).expanduser().exists()
+        name, _, place = ("", "", argument) if is_path else argument.rpartition("=")
         folder = Path(place).expanduser()
         inside = [] if (folder / EXAMPLES).exists() else sorted(folder.rglob(EXAMPLES))
-        found = [summlab.load_results(path) for path in [path.parent for path in inside] or [folder]]
-        if name:
-            systems.setdefault(name, []).extend(found)
-        else:
-            unnamed += found
-    return systems | by_recipe(unnamed, systems)
+        current = [path.parent for path in inside if EARLIER not in path.relative_to(folder).parts]
+        for results in map(summlab.load_results, current or [folder]):
+            group, key = (
+                (systems, name) if name else (unnamed, results.setup.identity.shared or results.folder)
+            )
+            group.setdefault(key, []).append(results)
+    # Each takes the first of its possible names that no other system could have.
+    choices = [_names(runs) for runs in unnamed.values()]
+    counts = Counter(chain(systems, *map(set, choices)))
+    names = [next((name for name in own if counts[name] == 1), own[-1]) for own in choices]
+    return systems | dict(zip(names, unnamed.values(), strict=True))
+
+
+def _names(runs: list[Any]) -> list[str]:
+    """The name that the runs were saved with, unless it holds a prompt; their folders' name; a whole path."""
+    found = []
+    for names in {each.setup.system for each in runs}, {each.folder.name for each in runs}:
+        stems = {re.sub(_SEED, "", name) for name in names} if len(names) > 1 else names
+        found += [stem for stem in stems if stem and len(stems) == 1 and not re.search(_PROMPT, stem)]
+    return [*found, str(runs[0].folder)]

@@ -1,27 +1,22 @@
 """Two systems on the same articles: by how much they differ, how surely, and where."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from html import escape
-from typing import Any, overload
+from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from summlab import views
 from summlab.base.errors import SummlabError, unknown
-from summlab.base.files import StrPath
+from summlab.evaluation.pairing import MetricNames, paired_rows, shared_columns, shown_columns
 from summlab.evaluation.results import Results, browsed, load_results
-from summlab.evaluation.table import SeedTable, table_of
-from summlab.scoring import COLUMNS, MEASURES, bootstrap
+from summlab.evaluation.table import SeedTable
+from summlab.scoring import bootstrap
 from summlab.scoring.tables import ScoreTable, headlines, scoring_settings, stated
-from summlab.text.marks import unmarked
 from summlab.views.markup import SideBySide
-
-log = logging.getLogger(__name__)
-Saved = Results | StrPath
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +58,7 @@ class Comparison:
 
     @property
     def _columns(self) -> list[str]:
-        return _shared_columns(self.a, self.b)
+        return shared_columns([self.a, self.b])
 
     def __repr__(self) -> str:
         return f"{self._title()}\n{self.scores!r}"
@@ -86,115 +81,58 @@ class Comparison:
         )
 
 
-@overload
-def compare(a: Saved, b: Saved, *, measure: str = "f1") -> Comparison: ...
-@overload
 def compare(
-    a: Mapping[str, Saved | Sequence[Saved]], *, measure: str = "f1", against: str | None = None
-) -> SeedTable: ...
-def compare(
-    a: Any, b: Any = None, *, measure: str = "f1", against: str | None = None
-) -> Comparison | SeedTable:
-    """`a` minus `b` on the articles that both have, with paired intervals; or a table of many systems.
+    a: Any,
+    b: Any = None,
+    *,
+    metrics: MetricNames = None,
+    measure: str | None = None,
+    against: str | None = None,
+    shared_only: bool = False,
+) -> Any:
+    """A `Comparison` of `a` minus `b`, with paired intervals; or a `SeedTable` of many systems.
 
-    Each is a `Results` or the folder of one. For a table, map each system's name to its results,
-    or to a list with one for each seed. `measure` is precision, recall or f1.
+    Each is a `Results` or the folder of one. For a table, map each system's name to its results, or to a
+    list with one for each seed. `metrics` names those to show. `measure` is precision, recall or f1; by
+    default f1, or recall under a byte limit. Results of different articles are refused, unless
+    `shared_only` asks for the articles that all have.
     """
-    if measure not in MEASURES:
-        raise unknown("measure", measure, MEASURES)
     if isinstance(a, Mapping) and a and b is None:
-        return table_of({str(name): _seeds(str(name), runs) for name, runs in a.items()}, measure, against)
+        given = {str(name): runs if isinstance(runs, list | tuple) else [runs] for name, runs in a.items()}
+        systems = {name: list(map(_opened, runs)) for name, runs in given.items()}
+        return SeedTable(
+            systems, next(iter(systems)) if against is None else against, measure, metrics, shared_only
+        )
     if b is None or against is not None:
         raise SummlabError("Give compare two results, or one mapping from names to results and their seeds.")
-    a, b = _opened(a), _opened(b)
-    if a.setup.max_bytes != b.setup.max_bytes:
-        raise SummlabError(
-            f"The results were scored with max_bytes {a.setup.max_bytes} and {b.setup.max_bytes}; use one."
-        )
-    first, second = _shared_rows(a, b)
-    if not (columns := _shared_columns(a, b)):
-        raise SummlabError("The results have no metric in common; evaluate both with the same metrics.")
-    if apart := [name for name in a.setup.metrics if name in b.setup.metrics and name not in columns]:
-        log.warning(f"Leaving out {', '.join(apart)}, which the two results measured in different ways.")
+    both = a, b = _opened(a), _opened(b)
+    text = "reference" if a.setup.referenced and b.setup.referenced else "article"
+    first, second = paired_rows(both, shared_only, [text])
+    measure, columns = measure or a.setup.measure, shared_columns(both)
+    shown = shown_columns(both, measure, metrics)
     differences = (first[columns].astype(float) - second[columns].astype(float)).round(10)
-    metrics = headlines(columns, measure)
-    chosen = list(metrics.values())
-    scored = differences[chosen].notna()  # a user's metric may leave an article out
-    signs = np.sign(differences[chosen])
+    gaps = differences[chosen := list(shown.values())]
     table = pd.DataFrame(
-        {
-            "a": first[chosen].astype(float).where(scored).mean(),
-            "b": second[chosen].astype(float).where(scored).mean(),
-            **bootstrap(differences[chosen]).rename(columns={"mean": "difference"}),
-            **{name: (signs == sign).sum() for name, sign in (("wins", 1), ("ties", 0), ("losses", -1))},
+        {  # a metric may have no value for an article, which is then left out on both sides
+            "a": first[chosen].astype(float).where(gaps.notna()).mean(),
+            "b": second[chosen].astype(float).where(gaps.notna()).mean(),
+            **bootstrap(gaps).rename(columns={"mean": "difference"}),
+            **{
+                name: (np.sign(gaps) == sign).sum()
+                for name, sign in (("wins", 1), ("ties", 0), ("losses", -1))
+            },
         }
-    ).set_axis(list(metrics))
+    ).set_axis(list(shown))
     texts = {"output_a": first["output"], "output_b": second["output"], "reference": first["reference"]}
-    methods = [a.setup.metrics.get(name, "") for name in columns]
-    scoring = scoring_settings(a.setup.max_bytes, COLUMNS[0] in columns, methods)
+    methods = [a.setup.metrics.get(name, "") for name in chosen]
+    scoring = scoring_settings(a.setup.max_bytes, text == "reference", methods)
     settings = f"{len(first):,} articles, paired; {scoring}"
     if not (a.setup.is_baseline and b.setup.is_baseline):
         settings += "; these two runs only, so the variance between seeds is left out"
     return Comparison(a, b, measure, stated(table, settings), differences.assign(**texts).reset_index())
 
 
-def by_recipe(every: Sequence[Results], taken: Iterable[str] = ()) -> dict[str, list[Results]]:
-    """Runs that differ only in their seed as one system. Names that clash give way to the folders'."""
-    groups: dict[object, list[Results]] = {}
-    for results in every:
-        setup = results.setup
-        groups.setdefault((setup.recipe, repr(setup.decoding)) if setup.recipe else id(results), []).append(
-            results
-        )
-    names = [_common_name({results.setup.system for results in runs}) for runs in groups.values()]
-    counts = Counter([*names, *taken, ""])
-    return {
-        name if counts[name] == 1 else str(runs[0].folder): runs
-        for name, runs in zip(names, groups.values(), strict=True)
-    }
-
-
-def _common_name(names: set[str]) -> str:
-    """`pointer`, of `pointer-0` and `pointer-1`."""
-    stems = {name.rstrip("-_ 0123456789" * (len(names) > 1)) for name in names}
-    return stems.pop() if len(stems) == 1 else ""
-
-
-def _seeds(name: str, runs: Any) -> list[Results]:
-    opened = [_opened(each) for each in (runs if isinstance(runs, list | tuple) else [runs])]
-    if not opened or len({each.setup.job or each.folder or id(each) for each in opened}) < len(opened):
-        raise SummlabError(f"{name} has no results, or the same twice; give one for each seed.")
-    return opened
-
-
-def _opened(results: Results | StrPath) -> Results:
-    if isinstance(results, Results):
-        return results
-    if not isinstance(results, str) and not hasattr(results, "__fspath__"):
+def _opened(results: object) -> Results:
+    if not isinstance(results, Results | str | PathLike):
         raise SummlabError(f"Cannot compare a {type(results).__name__}; give what summlab.evaluate returned.")
-    return load_results(results)
-
-
-def _shared_columns(a: Results, b: Results) -> list[str]:
-    """The scores that both have, by the same method."""
-    return [name for name in a.setup.columns if a.setup.agrees(b.setup, name)]
-
-
-def _shared_rows(a: Results, b: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    first, second = (results._rows.set_index("id") for results in (a, b))
-    ids = first.index[first.index.isin(second.index)]
-    if ids.empty:
-        raise SummlabError("The results have no id in common; evaluate both systems on the same split.")
-    first, second = first.loc[ids], second.loc[ids]
-    if a.setup.referenced and b.setup.referenced:
-        text, differs = "reference", first["reference"] != second["reference"]
-    else:  # a model keeps any marks that its articles have
-        ours, theirs = (pd.Series(unmarked(list(rows["article"])), ids) for rows in (first, second))
-        text, differs = "article", ours != theirs
-    if differs.any():
-        raise SummlabError(
-            f"Id {differs.idxmax()!r} has another {text} in each result; evaluate both on the same data."
-        )
-    if len(ids) < max(len(a), len(b)):
-        log.warning(f"Comparing the {len(ids):,} articles that both have, of {len(a):,} and {len(b):,}.")
-    return first, second
+    return results if isinstance(results, Results) else load_results(results)

@@ -1,38 +1,42 @@
-"""Several systems, each trained with several seeds and scored on the same articles."""
+"""Several systems, each trained or sampled with several seeds and scored on the same articles."""
 
 import hashlib
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 import summlab
 from summlab.base import user_code
-from summlab.base.errors import SummlabError
+from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
 from summlab.corpora import Corpus, load_corpus
-from summlab.evaluation.comparison import compare
-from summlab.evaluation.evaluate import evaluate, job_of
-from summlab.evaluation.results import Results, load_results
+from summlab.evaluation.evaluate import evaluate, kept_results
+from summlab.evaluation.held_out import held_out
+from summlab.evaluation.results import Results
+from summlab.evaluation.runner import EARLIER, EXPERIMENT, claimed
 from summlab.evaluation.table import SeedTable
 from summlab.scoring.metrics import Metrics, check_metrics, listed
-
-if TYPE_CHECKING:
-    from summlab.training import Run
+from summlab.summarizer.system import System
+from summlab.training import Run
+from summlab.training.resuming import is_run_of
+from summlab.training.setup import check_recipe
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, repr=False)
 class Experiment:
-    """By each system's name, a run and its results for each seed. A baseline has one result and no run."""
+    """By each system's name, its results for each seed and, if it was trained, its runs."""
 
-    runs: dict[str, list["Run"]]
+    runs: dict[str, list[Run]]
     results: dict[str, list[Results]]
     table: SeedTable
 
@@ -48,7 +52,7 @@ def experiment(
     systems: Mapping[str, Mapping[str, Any]],
     *,
     out: StrPath,
-    seeds: Sequence[int] = (0, 1, 2),
+    seeds: Iterable[int] = (0, 1, 2),
     baselines: Iterable[str | Callable[[str], str]] = ("lead-3",),
     against: str | None = None,
     split: str = "test",
@@ -56,57 +60,99 @@ def experiment(
     metrics: Metrics | None = None,
     progress: bool = True,
 ) -> Experiment:
-    """Train, score and compare. `systems` has a name for each, and its keywords for `train`.
+    """Train or sample each system with each seed, score all on the same articles, and compare them.
 
-    Every name and setting is checked first. The same call goes on from where an earlier one stopped.
+    `systems` has a name for each, and its keywords for `train`. A system whose `model` is not a class, but
+    something that `load` opens, is not trained, and its other keywords are decoding settings.
+
+    Everything is checked first. Finished work is reused; that of an edited system moves to `out/earlier`.
     """
-    from summlab.training.setup import check_recipe
-
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    frame, wanted = corpus[split], listed(metrics)
-    fixed = {each.name: each for each in map(_baseline, baselines)}
-    if not systems or not seeds or len(set(seeds)) < len(seeds) or fixed.keys() & systems.keys():
-        raise SummlabError(
-            "An experiment needs a system, seeds that differ, and a name for each that is its own."
-        )
-    if against is not None and against not in [*systems, *fixed]:
-        raise SummlabError(f"against is {against}; choose from {', '.join([*systems, *fixed])}.")
+    frame, root, wanted = corpus[split], Path(out).expanduser(), listed(metrics)
+    numbers, load = _seeds(seeds), cache(summlab.load)  # several prompts share one copy of their model
+    named = [(str(name), recipe) for name, recipe in systems.items()] + _baselines(baselines, load)
+    if not systems or len(recipes := dict(named)) < len(named):
+        raise SummlabError("An experiment needs a system, and a different name for each system and baseline.")
+    if (against := next(iter(recipes)) if against is None else str(against)) not in recipes:
+        raise unknown("system", against, recipes)
     check_metrics(wanted, has_references=True)
-    for name, recipe in systems.items():
+    ready = {name: _checked(name, recipe, numbers, load) for name, recipe in named}
+    root.mkdir(parents=True, exist_ok=True)
+    (root / EXPERIMENT).touch()
+
+    runs: dict[str, list[Run]] = {name: [] for name in recipes if not ready[name]}
+    for seed, name in product(numbers, runs):  # in turns, so that all share any drift in the machine's speed
+        log.info("Training %s, seed %s", name, seed)
+        home, recipe = root / _folder(name) / f"seed-{seed}" / "run", {**recipes[name], "seed": seed}
+        with claimed(root, home, partial(is_run_of, home, corpus, **recipe)):
+            runs[name].append(summlab.train(corpus, out=home, resume=True, progress=progress, **recipe))
+        if runs[name][-1].interrupted:
+            raise KeyboardInterrupt(f"Stopped in {name}, seed {seed}; the same call goes on from there.")
+    for run in chain(*runs.values(), (system.run for system in ready.values() if system and system.run)):
+        frame = frame.loc[held_out(frame, frame, run).index]  # what one was trained on is left out for all
+
+    results: dict[str, list[Results]] = {name: [] for name in recipes}
+    for name, recipe in named:
+        for place, system, decoding in _variants(ready[name], recipe, numbers, runs.get(name, [])):
+            home = root / _folder(name) / place / "results"
+            options = {"sample": sample, "metrics": wanted, **decoding}
+            with claimed(root, home, partial(kept_results, home, system, frame, **options)) as found:
+                if not found:
+                    found = evaluate(system, frame, name=name, progress=progress, **options)
+                    found.save(home)
+            results[name].append(found)
+    return Experiment(runs, results, SeedTable(results, against))
+
+
+def _variants(system: System | None, recipe: Any, seeds: list[int], runs: list[Run]) -> Iterable[tuple]:
+    """The subfolder, the system and the decoding settings of each result that a recipe gives."""
+    if system is None:
+        return ((f"seed-{seed}", summlab.load(run), {}) for seed, run in zip(seeds, runs, strict=True))
+    if system.samples(**(decoding := _decoding(recipe))):
+        return ((f"seed-{seed}", system, decoding | {"seed": seed}) for seed in seeds)
+    return [("", system, decoding)]
+
+
+def _decoding(recipe: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in recipe.items() if key not in ("model", "device")}
+
+
+def _seeds(seeds: Any) -> list[int]:
+    given = pd.Index(seeds if isinstance(seeds, Iterable) else [])
+    if given.empty or given.inferred_type != "integer" or given.has_duplicates:
+        raise SummlabError(f"seeds is {seeds!r}; give a list of seeds that differ, such as [0, 1, 2].")
+    return given.tolist()
+
+
+def _baselines(baselines: Any, load: Callable[..., System]) -> list[tuple[str, Any]]:
+    """Each under its own name. Those that share one are named as they were given, or else numbered."""
+    names = {given: load(_defined(given), device=None).name for given in listed(baselines)}
+    counts, named = Counter(names.values()), []
+    for number, (given, name) in enumerate(names.items(), 1):
+        apart = f"{name} ({number})" if callable(given) else str(given)
+        named.append((apart if counts[name] > 1 else name, {"model": given}))
+    return named
+
+
+def _checked(name: str, recipe: Any, seeds: list[int], load: Callable[..., System]) -> System | None:
+    """The system, if it needs no training. Keywords that it would refuse are refused now."""
+    model = _defined(recipe.get("model")) if isinstance(recipe, Mapping) and "seed" not in recipe else None
+    if model is None or isinstance(model, type):
         check_recipe(name, recipe, seeds)
-
-    def scored(system: Any, folder: Path, name: str) -> Results:
-        with suppress(SummlabError):
-            kept = load_results(folder, model=getattr(system, "kind", None))
-            if kept.setup.job and kept.setup.job == job_of(system, frame, sample, wanted):
-                return kept
-        results = evaluate(system, frame, sample=sample, metrics=wanted, name=name, progress=progress)
-        results.save(folder)
-        return results
-
-    runs: dict[str, list[Run]] = {name: [] for name in systems}
-    results: dict[str, list[Results]] = {name: [] for name in systems}
-    for name, system in fixed.items():
-        results[name] = [scored(system, Path(out, _folder(name), "results"), name)]
-    for seed in seeds:  # in turns, so that the systems share any drift in the machine's speed
-        for name, recipe in systems.items():
-            home = Path(out, _folder(name), f"seed-{seed}")
-            log.info("%s, seed %s", name, seed)
-            run = summlab.train(corpus, out=home / "run", seed=seed, resume=True, progress=progress, **recipe)
-            if run.interrupted:
-                raise KeyboardInterrupt(f"Stopped in {name}, seed {seed}; the same call goes on from there.")
-            runs[name].append(run)
-            results[name].append(scored(summlab.load(run), home / "results", name))
-    return Experiment(runs, results, compare(results, against=against))
+        return None
+    try:
+        system = load(model, device=recipe.get("device"))
+        system.settings(_decoding(recipe))
+    except SummlabError as error:
+        raise SummlabError(f"{name}: {error}") from None
+    return system
 
 
-def _baseline(given: str | Callable[[str], str]) -> Any:
-    return summlab.load(
-        user_code.defined(given, "function") if isinstance(given, str) and user_code.parted(given) else given
-    )
+def _defined(model: Any) -> Any:
+    return user_code.defined(model, "class or function") if user_code.parted(model) else model
 
 
 def _folder(name: str) -> str:
     """Two names never share one, even where the file system ignores case."""
     safe = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:4]}"
+    return safe if safe == name != EARLIER else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:4]}"

@@ -2,71 +2,99 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
-from itertools import cycle
-from typing import TYPE_CHECKING
+from itertools import chain, cycle
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from tabulate import tabulate
 
-from summlab.base.errors import SummlabError, unknown
+from summlab.base.errors import unknown
+from summlab.evaluation.pairing import MetricNames, distinct_runs, paired_rows, shown_columns
 from summlab.evaluation.results import Results
 from summlab.scoring import COLUMNS
 from summlab.scoring.seeds import LEVEL, Estimate, holm
-from summlab.scoring.tables import headlines, scoring_settings
+from summlab.scoring.tables import scoring_settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "†": r"$^\dagger$",
-    "‡": r"$^\ddagger$",
-    "±": r"$\pm$",
-    "−": "$-$",
-}
-_LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+_TABLE = "\\begin{table*}\n\\centering\\footnotesize\n%s\n\\caption{%s}\n\\end{table*}\n"
+# The commands for Cyrillic need a package, so those letters stay as they are, like those of Chinese.
+_LATEX = {at: f"{{{tex}}}" for at, tex in get_builtin_uni2latex_dict().items() if "cyr" not in tex.lower()}
+_LATEX |= str.maketrans({"[": "{[}", "*": "{*}", "|": r"{\textbar}", "†": r"$^\dagger$", "‡": r"$^\ddagger$"})
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class SeedTable:
-    """Made by `compare`. Both frames have a row for each system and metric."""
+    """Made by `compare`. Two frames have a row for each system and metric, and `notes` gives the method.
 
-    scores: pd.DataFrame  # runs, mean, sd between the runs, low, high
-    differences: pd.DataFrame  # less `against`: difference, low, high, p, different, runs_differ
+    `scores` has `runs`, `mean`, the `sd` between the runs, `low` and `high`. `differences`, from `against`,
+    has `difference`, `low`, `high`, the corrected `p`, `different` and `runs_differ`.
+    """
+
+    systems: Mapping[str, Sequence[Results]]
     against: str
-    notes: list[str]  # how it was measured, and what it leaves out
+    measure: str | None = None
+    metrics: MetricNames = None
+    shared_only: bool = False
 
-    def to_markdown(self) -> str:
-        return (
-            "\n\n".join([*self._drawn("github", markdown_text), markdown_text(" ".join(self.notes))]) + "\n"
-        )
+    def __post_init__(self) -> None:
+        if self.against not in self.systems:
+            raise unknown("system", self.against, self.systems)
+        systems = {name: distinct_runs(name, runs) for name, runs in self.systems.items()}
+        given, kept = (list(chain(*each.values())) for each in (self.systems, systems))
+        texts = ["article", "reference"] if all(each.setup.referenced for each in given) else ["article"]
+        rows = dict(zip(given, paired_rows(given, self.shared_only, texts), strict=True))
+        setup, measure = kept[0].setup, self.measure or kept[0].setup.measure
+        columns = shown_columns(kept, measure, self.metrics)
+        values = {  # each is (articles, seeds)
+            (name, metric): np.stack([rows[each][column].astype(float) for each in runs], 1)
+            for name, runs in systems.items()
+            for metric, column in columns.items()
+        }
+        single = [name for name, runs in systems.items() if len(runs) == 1 and not runs[0].setup.is_baseline]
+        self.scores = _frame({key: _score(each) for key, each in values.items()})
+        self.differences = _differences(values, self.against, single)
 
-    def to_latex(self) -> str:
+        methods = [setup.metrics.get(column, "") for column in columns.values()]
+        scoring = scoring_settings(setup.max_bytes, bool({*columns.values()} & {*COLUMNS}), methods, False)
+        missing = {key: np.isnan(each).any(1).sum() for key, each in values.items()}
+        lacking = [
+            f"{metric} of {name} lacks {count:,}" for (name, metric), count in missing.items() if count
+        ]
+        tests = len(self.differences)
+        notes = {  # each with whether it applies
+            f"{len(rows[kept[0]]):,} articles, in {measure}; {scoring}.": True,
+            f"Articles with no score are left out: {', '.join(lacking)}.": lacking,
+            "± is the standard deviation between seeds.": len(kept) > len(systems),
+            "Brackets hold 95% intervals over articles, paired, and over seeds. † marks a difference at the "
+            f"5% level, after Holm's correction for {tests} comparison{'s' * (tests > 1)}.": tests,
+            f"With one run of {', '.join(single)}, the variance between seeds is left out: "
+            "‡ says only that these runs differ, as two seeds of one model may.": single,
+        }
+        self.notes = [note for note, applies in notes.items() if applies]
+
+    def to_markdown(self, metrics: MetricNames = None) -> str:
+        """As for `to_latex` and `plot`, `metrics` are those to show, and the correction is for them alone."""
+        table = self._showing(metrics)
+        blocks = [*table._drawn("github", markdown_text), markdown_text(" ".join(table.notes))]
+        return "\n\n".join(blocks) + "\n"
+
+    def to_latex(self, metrics: MetricNames = None) -> str:
         """A `table*` that needs the package booktabs."""
-        rules = cycle([r"\toprule", r"\midrule", r"\bottomrule"])
-        tables = re.sub(
-            r"\\hline", lambda _: next(rules), "\n\n\\medskip\n".join(self._drawn("latex_raw", _latex))
-        )
-        caption = rf"\caption{{{_latex(' '.join(self.notes))}}}"
-        return "\n".join(
-            [
-                r"\begin{table*}",
-                r"\centering\footnotesize",
-                re.sub(" +", " ", tables),
-                caption,
-                r"\end{table*}",
-                "",
-            ]
-        )
+        table, rules = self._showing(metrics), cycle([r"\toprule", r"\midrule", r"\bottomrule"])
+        body = re.sub(" +", " ", "\n\n\\medskip\n".join(table._drawn("latex_raw", _latex)))
+        return _TABLE % (re.sub(r"\\hline", lambda _: next(rules), body), _latex(" ".join(table.notes)))
 
-    def plot(self) -> "Figure":
+    def plot(self, metrics: MetricNames = None) -> "Figure":
         """Each difference with its interval."""
         from summlab.analysis.plots import plot_differences
 
-        return plot_differences(self.differences, self.against)
+        return plot_differences(self._showing(metrics).differences, self.against)
 
     def __repr__(self) -> str:
         return "\n\n".join([*self._drawn("simple"), "\n".join(self.notes)])
@@ -74,68 +102,20 @@ class SeedTable:
     def _repr_html_(self) -> str:
         return f"{''.join(self._drawn('html'))}<p><small>{escape(' '.join(self.notes))}</small></p>"
 
-    def _drawn(self, style: str, text: Callable[[str], str] = str) -> list[str]:
-        blocks = [[list(map(text, row)) for row in rows] for rows in self._blocks()]
-        return [str(tabulate(rows, "firstrow", style, disable_numparse=True)) for rows in blocks]
+    def _showing(self, metrics: MetricNames) -> "SeedTable":
+        return replace(self, metrics=metrics) if metrics else self
 
-    def _blocks(self) -> list[list[list[str]]]:
+    def _drawn(self, style: str, text: Callable[[str], str] = str) -> list[str]:
+        """The table of scores, and that of any differences, in one of tabulate's styles."""
         metrics = list(self.scores.index.unique("metric"))
-        scores, differences = [["System", "Runs", *metrics]], [[f"Less {self.against}", *metrics]]
+        scores, differences = [["System", "Runs", *metrics]], [[f"Difference from {self.against}", *metrics]]
         for name, rows in self.scores.groupby("system", sort=False):
             cells = [_fixed(row.mean) + f" ± {row.sd:.2f}" * (row.runs > 1) for row in rows.itertuples()]
             scores.append([name, str(rows["runs"].iloc[0]), *cells])
         for name, rows in self.differences.groupby("system", sort=False):
             differences.append([name, *map(_difference, rows.itertuples())])
-        return [scores, differences] if differences[1:] else [scores]
-
-
-def table_of(systems: Mapping[str, Sequence[Results]], measure: str, against: str | None) -> SeedTable:
-    against = next(iter(systems)) if against is None else against
-    if against not in systems:
-        raise unknown("system", against, systems)
-    every = [results for runs in systems.values() for results in runs]
-    first, ids = every[0], _same_articles(systems)
-    shared = [name for name in first.setup.columns if all(first.setup.agrees(r.setup, name) for r in every)]
-    if not shared:
-        raise SummlabError("The results have no metric in common; evaluate all with the same metrics.")
-    values = {
-        (name, metric): np.stack([r._rows.set_index("id").loc[ids, column].astype(float) for r in runs], 1)
-        for name, runs in systems.items()
-        for metric, column in headlines(shared, measure).items()
-    }
-    scores = _frame(
-        {key: _spread(each) | _interval(Estimate.of(each), "mean") for key, each in values.items()}
-    )
-    gaps = {
-        key: Estimate.of(each, values[against, key[1]]) for key, each in values.items() if key[0] != against
-    }
-    single = [name for name, runs in systems.items() if len(runs) == 1 and not runs[0].setup.is_baseline]
-    rows = {}
-    for (key, gap), p in zip(gaps.items(), holm([gap.p for gap in gaps.values()]), strict=True):
-        lucky = key[0] in single or against in single
-        rows[key] = _interval(gap, "difference") | {
-            "p": p,
-            "different": p < LEVEL and not lucky,
-            "runs_differ": p < LEVEL,
-        }
-
-    methods = [first.setup.metrics.get(name, "") for name in shared]
-    scoring = scoring_settings(first.setup.max_bytes, COLUMNS[0] in shared, methods, intervals=False)
-    notes = [f"{len(ids):,} articles, in {measure}; {scoring}."]
-    notes += ["± is the standard deviation between seeds."] * (len(every) > len(systems))
-    if gaps:
-        notes.append(
-            "Brackets hold 95% intervals over articles, paired, and over seeds. "
-            f"† marks a difference at the 5% level, after Holm's correction for {len(gaps)} comparisons."
-        )
-    if single:
-        notes.append(
-            f"With one run of {', '.join(single)}, the variance between seeds is left out: "
-            "‡ says only that these runs differ, as two seeds of one model may."
-        )
-    if apart := {name for r in every for name in r.setup.columns}.difference(shared):
-        notes.append(f"Left out, as not measured alike for all: {', '.join(headlines(sorted(apart)))}.")
-    return SeedTable(scores, _frame(rows), against, notes)
+        blocks = [[list(map(text, row)) for row in rows] for rows in (scores, differences) if rows[1:]]
+        return [str(tabulate(rows, "firstrow", style, disable_numparse=True)) for rows in blocks]
 
 
 def markdown_text(text: str) -> str:
@@ -143,31 +123,34 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\|<\[*`$&]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _same_articles(systems: Mapping[str, Sequence[Results]]) -> pd.Index:
-    (leader, first), *others = [(name, results) for name, runs in systems.items() for results in runs]
-    for name, results in others:
-        if results.setup.max_bytes != first.setup.max_bytes:
-            raise SummlabError(f"{leader} and {name} were scored with different max_bytes; use one.")
-        if not first.shares_articles(results):
-            raise SummlabError(
-                f"{leader} and {name} were scored on different articles; "
-                "evaluate all with the same data, split and sample."
-            )
-    return pd.Index(first._rows["id"])
+def _differences(
+    values: Mapping[tuple[str, str], np.ndarray], against: str, single: list[str]
+) -> pd.DataFrame:
+    """A system that is `single` has one run, so nothing shows how much its other seeds would differ."""
+    others = [(name, metric) for name, metric in values if name != against]
+    gaps = [Estimate.of(values[name, metric], values[against, metric]) for name, metric in others]
+    rows = {}
+    for (name, metric), gap, p in zip(others, gaps, holm([gap.p for gap in gaps]), strict=True):
+        different = p < LEVEL and name not in single and against not in single
+        marks = {"p": p, "different": different, "runs_differ": p < LEVEL}
+        rows[name, metric] = _interval(gap, "difference") | marks
+    return _frame(rows)
 
 
-def _spread(scores: np.ndarray) -> dict[str, float]:
-    return {"runs": scores.shape[1], "sd": pd.DataFrame(scores).mean().std()}
+def _score(values: np.ndarray) -> dict[str, float]:
+    spread = {"runs": values.shape[1], "sd": pd.DataFrame(values).mean().std()}
+    return spread | _interval(Estimate.of(values), "mean")
 
 
-def _interval(estimate: Estimate, name: str) -> dict[str, float]:
+def _interval(estimate: Estimate, name: str) -> dict[str, Any]:
     margin = estimate.margin()
     return {name: estimate.mean, "low": estimate.mean - margin, "high": estimate.mean + margin}
 
 
 def _frame(rows: Mapping[tuple[str, str], Mapping[str, object]]) -> pd.DataFrame:
-    index = pd.MultiIndex.from_tuples(list(rows), names=["system", "metric"])
-    return pd.DataFrame(list(rows.values()), index)
+    return pd.DataFrame(
+        list(rows.values()), pd.MultiIndex.from_tuples(list(rows), names=["system", "metric"])
+    )
 
 
 def _fixed(value: float, sign: str = "") -> str:
@@ -181,4 +164,4 @@ def _difference(row: pd.Series) -> str:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))
+    return " ".join(text.split()).translate(_LATEX)

@@ -1,7 +1,6 @@
 """Finding a notebook, reading the parameters it declares, and copying the shipped ones."""
 
 import ast
-import hashlib
 import json
 import logging
 import re
@@ -12,6 +11,7 @@ from typing import Any
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import atomic, check_output, decode
 from summlab.base.folders import bundled
+from summlab.base.identity import digest
 
 log = logging.getLogger(__name__)
 
@@ -46,13 +46,17 @@ def find(name: str, folder: Path = Path()) -> list[Path]:
     raise unknown("notebook", name, ["tour", *(candidate.stem for candidate in shipped())])
 
 
-def read(path: Path) -> Notebook:
+def read(path: Path, lesson: bool = True) -> Notebook:
+    """With `lesson` false, the cells that are tagged "lesson" are left out."""
     import nbformat  # a second that `summlab init` need not wait
 
     text = decode(path.read_bytes(), str(path))
     try:
         json.loads(text)["nbformat"]  # without it, nbformat would assume version 1 and blank the cells
         parsed = nbformat.reads(text, as_version=4)
+        parsed.cells = [
+            cell for cell in parsed.cells if lesson or "lesson" not in cell.metadata.get("tags", [])
+        ]
         cells = [
             (cell.cell_type, cell.source + "", [*cell.metadata.get("tags", [])]) for cell in parsed.cells
         ]
@@ -65,12 +69,10 @@ def read(path: Path) -> Notebook:
     if len(tagged) > 1:
         raise SummlabError(f"{path} has {len(tagged)} cells tagged 'parameters'; join them into one.")
     title = heading[1].replace("`", "").strip() if heading else path.stem
-    code = json.dumps([source for kind, source, _ in cells if kind == "code"])
+    code = digest([source for kind, source, _ in cells if kind == "code"])
     question = re.match(r"\s+\*\*([^*]+\?)\*\*", prose[heading.end() :]) if heading else None
-    digest = hashlib.sha256(code.encode()).hexdigest()[:16]
-    return Notebook(
-        path, text, digest, title, _defaults("".join(tagged), path), question[1] if question else ""
-    )
+    defaults = _defaults("".join(tagged), path)
+    return Notebook(path, json.dumps(parsed), code, title, defaults, question[1] if question else "")
 
 
 def _defaults(source: str, path: Path) -> dict[str, Any]:

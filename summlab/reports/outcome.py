@@ -10,19 +10,25 @@ import summlab
 from summlab.base.errors import SummlabError
 from summlab.base.records import read_record, write_record
 
-VERSION = 1
+VERSION = 2
 _PACKAGES = ("torch", "numpy", "pandas", "nltk", "rouge-score", "papermill")
 
 
-@dataclass(frozen=True)
+def _versions() -> dict[str, str]:
+    ours = {"summlab": summlab.__version__, "python": platform.python_version()}
+    return ours | {name: version(name) for name in _PACKAGES} | {"platform": platform.platform(terse=True)}
+
+
+@dataclass
 class Outcome:
     notebook: str
     code: str  # a digest of the notebook's code cells
     parameters: dict[str, Any]  # all of them, defaults included
     seed: Any
-    data: dict[str, str]  # a fingerprint for each split of the `data` parameter
-    versions: dict[str, str]
-    started: str
+    data: dict[str, str | None]  # the identity of each split, file or model that a parameter names
+    identity: str | None = None  # of the parameters and all that they name
+    versions: dict[str, str] = field(default_factory=_versions)
+    started: str = ""
     status: Literal["unfinished", "failed", "finished"] = "unfinished"
     seconds: float | None = None
     error: str | None = None
@@ -36,14 +42,7 @@ class Outcome:
 def load_outcome(folder: Path) -> Outcome | None:
     """None where no report was ever started."""
     path = folder / "report.json"
-    if not path.exists():
-        return None
     try:
-        return Outcome(**read_record(path, "report", VERSION))
+        return Outcome(**read_record(path, "report", VERSION)) if path.exists() else None
     except TypeError:
         raise SummlabError(f"{path} is damaged; delete it to run that report again.") from None
-
-
-def versions() -> dict[str, str]:
-    ours = {"summlab": summlab.__version__, "python": platform.python_version()}
-    return ours | {name: version(name) for name in _PACKAGES} | {"platform": platform.platform(terse=True)}

@@ -1,4 +1,4 @@
-"""The HTML of a report and of an index. Each is one file that asks nothing of the network."""
+"""The pages of a report and of a sweep. Each is one file that asks nothing of the network."""
 
 import base64
 import json
@@ -13,13 +13,15 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from summlab.base.files import atomic
+from summlab.evaluation.table import markdown_text
 from summlab.reports.prose import markdown
 
 
-def write(template: str, path: Path, **values: Any) -> None:
+def write(name: str, folder: Path, **values: Any) -> None:
+    """Fill in the template of this name, as the file of that name in `folder`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
+        autoescape=jinja2.select_autoescape(),
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
@@ -28,11 +30,12 @@ def write(template: str, path: Path, **values: Any) -> None:
         markdown=markdown,
         ansi=ansi2html,
         python=lambda code: pygments.highlight(code, PythonLexer(), HtmlFormatter()),
-        base64=lambda text: base64.b64encode(text.encode()).decode(),
+        base64=lambda data: base64.b64encode(data).decode(),
+        cell=lambda value: markdown_text(shown(value)),
         shown=shown,
     )
-    with atomic(path) as scratch:
-        scratch.write_text(environment.get_template(f"{template}.html").render(values), "utf-8", "replace")
+    with atomic(folder / name) as scratch:
+        scratch.write_text(environment.get_template(name).render(values), "utf-8", "replace")
 
 
 def ours(path: Path) -> bool:

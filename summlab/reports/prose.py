@@ -6,11 +6,11 @@ import logging
 import mimetypes
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -37,10 +37,10 @@ class _Renderer(IPythonRenderer):
         return super(IPythonRenderer, self).image(*parts, **named)
 
 
-def markdown(source: str, folder: Path, attachments: Any = None, pages: Mapping[str, str] = {}) -> str:
+def markdown(source: str, folder: Path, attachments: Any = None, reports: Collection[str] = ()) -> str:
     """Pictures that are attached, or lie under `folder`, are embedded.
 
-    A link to a notebook leads to its page, if `pages` has one, and is otherwise left as plain text.
+    A link to a notebook leads to its page, if that is among the `reports`, and is otherwise plain text.
     """
     equations: list[str] = []
 
@@ -56,8 +56,8 @@ def markdown(source: str, folder: Path, attachments: Any = None, pages: Mapping[
         return f'{match[1]}"{html.escape(address)}"'
 
     def link(match: re.Match[str]) -> str:
-        page = pages.get(Path(unquote(match[1])).name)
-        return f'<a href="{page}">{match[2]}</a>' if page else match[2]
+        name = Path(unquote(match[1])).stem
+        return f'<a href="../{quote(name)}/report.html">{match[2]}</a>' if name in reports else match[2]
 
     page = MarkdownWithMath(renderer=_Renderer(escape=False)).render(_MATH.sub(lift, source))
     # An equation in a heading also lands in that heading's anchor, where it is left alone.

@@ -8,7 +8,7 @@ import json
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ import yaml
 from summlab.base import user_code
 from summlab.base.errors import SummlabError
 from summlab.base.settings import convert
+
+CORPORA = ("data", "pairs", "corpus")  # the parameters that name a corpus
 
 
 class Loader(yaml.SafeLoader):
@@ -29,10 +31,8 @@ class Loader(yaml.SafeLoader):
         return node.value
 
 
-Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.?\d*[eE][-+]?\d+)?$"), list("-+0123456789")
-)
-Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"[nN]one$"), list("nN"))
+Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.?\d*[eE][-+]?\d+)?$"), None)
+Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"[nN]one$"), None)
 Loader.add_constructor("tag:yaml.org,2002:int", Loader.number)
 Loader.add_constructor("tag:yaml.org,2002:float", Loader.number)
 Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_scalar)
@@ -40,41 +40,52 @@ Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_scalar)
 
 @dataclass(frozen=True)
 class Given:
-    """A value from the command line (text) or from a parameter file (a node, and the file's folder)."""
+    """A named value in a parameter file. With no file, its node holds text from the command line."""
 
     name: str
-    source: str | yaml.Node
-    place: str = "-p"
-    folder: Path | None = None
+    node: Any
+    file: Path | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.node.start_mark.line + 1}" if self.file else "-p"
 
     @property
     def text(self) -> str:
-        if isinstance(self.source, str):
-            return self.source
-        if isinstance(self.source, yaml.ScalarNode):
-            return self.source.value
-        return json.dumps(self._load(), ensure_ascii=False)
+        return self.node.value if self.node.id == "scalar" else json.dumps(self._load(), ensure_ascii=False)
+
+    def items(self) -> list["Given"]:
+        """The items of a list. Any other value is its own only item."""
+        nodes = self.node.value if self.node.id == "sequence" else [self.node]
+        return [Given(self.name, node, self.file) for node in nodes]
+
+    def entries(self) -> list["Given"]:
+        """The entries of a mapping, with those that `<<: *anchor` brings in."""
+        if self.node.tag.endswith(":null"):
+            return []
+        if self.node.id != "mapping":
+            raise SummlabError(f"{self.place}: {self.name} must be lines of `name: value`.")
+        for at, (key, _) in enumerate(self.node.value):
+            if key.id != "scalar" or any(key.value == other.value for other, _ in self.node.value[:at]):
+                place = Given("", key, self.file).place
+                raise SummlabError(f"{place}: a name is repeated or is not a word; mend it.")
+        Loader("").flatten_mapping(merged := yaml.MappingNode(self.node.tag, list(self.node.value)))
+        return list({key.value: Given(key.value, node, self.file) for key, node in merged.value}.values())
 
     def like(self, default: Any) -> Any:
         """The value as the type of `default`; as YAML reads it where that is None."""
         kind = type(default)
-        if kind is str and isinstance(self.source, str):
-            return self._located(self.source)
+        if kind is str and self.node.id == "scalar":
+            is_null = self.node.tag.endswith(":null") and self.text in ("", "~", "null")
+            return None if is_null else self._located(self.text)
         value = self._load()
-        if kind in (bool, int, float) and isinstance(value, str) and not isinstance(self.source, str):
-            return replace(self, source=value).like(default)  # it stood in quotes
-        if kind is str and not isinstance(value, list | dict):
-            return None if value is None and self.text in ("", "~", "null") else self._located(self.text)
         if default is None or type(value) is kind or (value is None and self.text and kind is not bool):
             return self._located(value)
         return convert(f"{self.place}: {self.name}", value, kind)
 
     def _load(self) -> Any:
         try:
-            if isinstance(self.source, str):
-                value = yaml.load(self.source, Loader)
-            else:
-                value = Loader("").construct_document(self.source)
+            value = Loader("").construct_document(self.node) if self.file else yaml.load(self.text, Loader)
             json.dumps(value)
         except (yaml.YAMLError, TypeError, ValueError, RecursionError):
             raise SummlabError(
@@ -88,14 +99,15 @@ class Given:
             return [self._located(item) for item in value]
         if isinstance(value, dict):
             return {key: self._located(item) for key, item in value.items()}
-        if not isinstance(value, str):
+        if not value or not isinstance(value, str):
             return value
-        if value.startswith("~/"):
-            return str(Path(value).expanduser())
         # A bare word such as "pointer" is a name, even where a folder of that name lies beside the file.
-        is_path = re.search(r"\w[/\\]|[/\\]\w|\w\.\w", value) or (
-            value and self.name in ("data", "pairs", "corpus", "model")
-        )
-        if self.folder and is_path and os.path.exists(self.folder / (user_code.parted(value) or [value])[0]):  # noqa: PTH110 (text may be too long for a path)
-            return os.path.normpath((self.folder / value).absolute())
-        return value
+        is_path = re.search(r"\w[/\\]|[/\\]\w|\w\.\w", value) or self.name in (*CORPORA, "model")
+        with suppress(OSError):  # the text may be too long for a path
+            if (
+                self.file
+                and is_path
+                and (self.file.parent / (user_code.parted(value) or [value])[0]).exists()
+            ):
+                return os.path.normpath((self.file.parent / value).absolute())
+        return str(Path(value).expanduser()) if value.startswith("~/") else value

@@ -2,13 +2,17 @@
 
 import json
 import re
+import shutil
+import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from typer.testing import CliRunner
 
 from summlab import SummlabError, compare, evaluate
+from summlab.cli import app
 from summlab.scoring.seeds import Estimate, holm
 
 WORDS = [f"w{n}" for n in range(10)]
@@ -86,7 +90,7 @@ def test_one_seed_is_never_called_different_and_the_table_says_why(systems):
     assert baselines.differences["different"].all() and "left out" not in repr(baselines)
 
 
-def test_every_shared_metric_is_there_and_may_have_gaps():
+def test_every_shared_metric_is_there_and_may_have_gaps(caplog):
     def length(article, output):
         return None if "Story 7" in article else len(output)
 
@@ -95,13 +99,68 @@ def test_every_shared_metric_is_there_and_may_have_gaps():
     assert table.scores.at[("a", "length"), "mean"] == pytest.approx(
         np.mean([r.scores.at["length", "mean"] for r in runs[:2]])
     )
-    assert "not measured alike for all: length" in repr(compare({"a": runs[:2], "b": system(0.5, 9)}))
+    assert "left out: length of a lacks 1, length of b lacks 1" in repr(table)
+    unlike = {"a": runs[:2], "b": system(0.5, 9)}
+    assert (
+        "length" not in compare(unlike).scores.index.unique("metric") and "Leaving out length" in caplog.text
+    )
+    with pytest.raises(SummlabError, match="Not all results measured length"):
+        compare(unlike, metrics="length")
+
+
+def test_only_the_metrics_asked_for_are_shown_and_corrected_for():
+    a, b = system(0.5, 0), system(0.55, 1)
+    whole, one = compare({"a": a, "b": b}), compare({"a": a, "b": b}, metrics=["rouge2"])
+    p = stats.ttest_rel(a.examples["rouge2_f1"], b.examples["rouge2_f1"]).pvalue
+    assert one.differences["p"].tolist() == pytest.approx([p])
+    assert whole.differences.at[("b", "rouge2"), "p"] > 1.5 * p
+    assert whole.to_latex(metrics="rouge2") == one.to_latex() and "rouge1" not in one.to_latex()
+    assert whole.to_markdown(["rouge2"]) == one.to_markdown()
+    assert [ax.get_title() for ax in whole.plot(["rougeL", "rouge1"]).axes] == ["rougeL", "rouge1"]
+    assert list(compare(a, b, metrics="rouge2").scores.index) == ["rouge2"]
+    with pytest.raises(SummlabError, match="did you mean 'rouge2'"):
+        whole.to_latex("ruoge2")
+
+
+def test_one_run_given_twice_is_one_run(systems):
+    table = compare({"weak": [system(0.3, 0), system(0.3, 0, metrics=len)], "strong": systems["strong"]})
+    assert table.scores.at[("weak", "rouge1"), "runs"] == 1
+    assert table.differences["runs_differ"].all() and not table.differences["different"].any()
+
+
+def test_articles_are_dropped_only_when_that_is_asked_for(systems):
+    whole, part = systems["weak"][0], evaluate("lead-1", DATA, limit=30)
+    for given in (whole, part), ({"a": whole, "b": part},):
+        with pytest.raises(SummlabError, match=r"share 30 of 40.*shared_only"):
+            compare(*given)
+    mean = pytest.approx(whole.examples["rouge1_f1"][:30].mean())
+    assert compare(whole, part, shared_only=True).scores.at["rouge1", "a"] == mean
+    assert compare({"a": whole, "b": part}, shared_only=True).scores.at[("a", "rouge1"), "mean"] == mean
+
+
+def test_under_a_byte_limit_the_measure_is_recall():
+    short, long = (evaluate([" ".join(WORDS[:size])] * len(DATA), DATA, max_bytes=75) for size in (2, 6))
+    assert compare(long, short).scores.at["rouge1", "difference"] == pytest.approx(40)
+    assert compare({"a": short, "b": long}).differences.at[("b", "rouge1"), "difference"] == pytest.approx(40)
+    assert compare(long, short, measure="precision").scores.at["rouge1", "difference"] == 0
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
+def test_the_latex_compiles_whatever_the_names(systems, tmp_path):
+    names = ["β ≥ 0.5 → Łódź", "naïve “café” – Straße", "[x] *_&%$#{}~^\\<|>"]
+    table = compare(dict(zip(names, [systems["weak"], systems["strong"], systems["weak"][0]], strict=True)))
+    opening = "\\documentclass{article}\\usepackage{booktabs}\\begin{document}"
+    (tmp_path / "paper.tex").write_text(f"{opening}{table.to_latex()}\\end{{document}}", "utf-8")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, input=b"", capture_output=True
+    )
+    assert done.returncode == 0, done.stdout
 
 
 def test_names_stay_text_in_latex_markdown_and_html(systems):
     table = compare({"a_b & 5% <i>|": systems["weak"], "[x] \\input{y}": systems["strong"]})
     latex, markdown = table.to_latex(), table.to_markdown()
-    assert r"a\_b \& 5\% \textless{}i" in latex and r"\input" not in latex and latex.isascii()
+    assert r"a{\_}b {\&} 5{\%} {\ensuremath{<}}i" in latex and r"\input" not in latex and latex.isascii()
     assert [latex.count(rule) for rule in (r"\toprule", r"\midrule", r"\bottomrule")] == [2, 2, 2]
     assert {len(re.findall(r"(?<!\\)\|", line)) for line in markdown.splitlines()[:4]} == {7}
     assert f"{table.scores['mean'].iloc[0]:.2f} ± " in markdown and "<i>" not in table._repr_html_()
@@ -112,11 +171,8 @@ def test_what_cannot_be_compared_is_refused(systems):
     first = systems["weak"][0]
     other_texts = evaluate("lead-1", DATA.assign(article=DATA["article"] + " More."))
     wrong = {
-        "different articles": [
-            {"a": first, "b": evaluate("lead-1", DATA, sample=30)},
-            {"a": first, "b": other_texts},
-        ],
-        "same twice": [{"a": [first, first]}, {"a": []}],
+        "another article": [{"a": first, "b": other_texts}],
+        "no results": [{"a": []}],
         "max_bytes": [{"a": first, "b": system(0.3, 0, max_bytes=9)}],
         "two results, or one mapping": [{}, first],
     }
@@ -126,11 +182,24 @@ def test_what_cannot_be_compared_is_refused(systems):
                 compare(case)
 
 
-def test_the_command_takes_named_folders(systems, cli, tmp_path):
+def command(*arguments):
+    return CliRunner().invoke(app, ["compare", *arguments], catch_exceptions=False).stdout
+
+
+def test_the_command_takes_named_folders(systems, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for name, runs in systems.items():
         for seed, results in enumerate(runs):
             results.save(tmp_path / name / str(seed))
     folders = ["weak=weak", *(f"strong=strong/{seed}" for seed in range(3))]
-    assert cli("compare", *folders, "--latex", cwd=tmp_path).stdout == compare(systems).to_latex()
-    found = json.loads(cli("compare", *folders, "--json", "--against", "strong", cwd=tmp_path).stdout)
+    assert command(*folders, "--latex", "--metric", "rouge2") == compare(systems).to_latex("rouge2")
+    found = json.loads(command(*folders, "--json", "--against", "strong"))
     assert found["differences"][0]["system"] == "weak" and found["differences"][0]["high"] < 0
+
+
+def test_a_row_is_named_by_its_folder_and_not_by_a_prompt(tmp_path):
+    for seed, folder in enumerate(["brief", "long"]):
+        system(0.5, seed, name=f"chat, prompt=Be {folder}. {{article}}").save(tmp_path / folder)
+    system(0.5, 2, name="mine").save(tmp_path / "other")
+    scores = json.loads(command(str(tmp_path), "--json"))["scores"]
+    assert list(dict.fromkeys(row["system"] for row in scores)) == ["brief", "long", "mine"]

@@ -145,7 +145,10 @@ def test_a_grid_is_a_product_and_variants_add_to_shared_settings():
         ("notebook: book.ipynb\ngrid:\n  seed: [1, x]", "line 3: seed cannot be 'x'; give a whole number"),
         ("notebook: book.ipynb\ngrid:\n  seed: [1]\n  seed: [2]", "line 4: a name is repeated"),
         ("notebook: book.ipynb\ngrid:\n  seed: [1, 1]", "2 runs would be named seed-1"),
-        ("notebook: book.ipynb\ngrid:\n  seed: [1]\n  v: {a: {seed: 2}}", "Two axes of the grid set seed"),
+        (
+            "notebook: book.ipynb\ngrid:\n  seed: [1]\n  v: {a: {seed: 2}}",
+            "sets seed, as does -p or another axis",
+        ),
         (f"notebook: book.ipynb\ngrid: {{seed: {[*range(40)]}, rate: {[*range(40)]}}}", "1,600 runs"),
         ("notebook: book.ipynb\n\tgrid: 1", "not YAML.*line 2"),
         ("- book.ipynb", "line 1: the file must be"),
