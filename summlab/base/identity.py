@@ -23,7 +23,7 @@ from summlab.base.files import StrPath
 if TYPE_CHECKING:
     import pandas as pd
 
-# Code in these folders is known by its name and version. Any other code is the user's, and is read.
+# Code in these folders is known by its name. Any other code is the user's, and is read.
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
@@ -148,9 +148,9 @@ class _Hasher:
         if isinstance(
             value, ModuleType
         ):  # the attributes that are used are read with the code that uses them
-            return ["module", value.__name__, _version(value.__name__)]
+            return ["module", value.__name__]
         if isinstance(value, type | FunctionType) and _is_from_library(value):
-            return [value.__module__, value.__qualname__, _version(value.__module__)]
+            return [value.__module__, value.__qualname__]
         if isinstance(value, type):
             members = {name: each for name, each in vars(value).items() if callable(each) or name[:2] != "__"}
             return [value.__name__, value.__bases__, members | {"_abc_impl": None}]
@@ -187,14 +187,6 @@ def _is_users(module: ModuleType | None) -> bool:
     if not (file := getattr(module, "__file__", None)):  # built into Python, or a namespace package
         return hasattr(module, "__path__")
     return not any(Path(file).is_relative_to(folder) for folder in _LIBRARIES)
-
-
-def _version(module: str) -> str:
-    """Of an installed library. summlab and torch are left out, so that a run can resume after an upgrade."""
-    package = module.partition(".")[0]
-    return (
-        "" if package in ("summlab", "torch") else str(getattr(sys.modules.get(package), "__version__", ""))
-    )
 
 
 def _names(code: CodeType) -> Iterator[str]:

@@ -57,10 +57,7 @@ def evaluate(
     """Score a model, or another system's outputs, with ROUGE and any other metrics."""
     if (model is None) == (outputs is None):
         raise SummlabError("Give either --model or --outputs.")
-    import pandas as pd
-
     from summlab.evaluation import exports, files
-    from summlab.evaluation.evaluate import Evaluation
 
     if outputs is not None and not outputs.is_file():
         raise SummlabError(f"There is no file of outputs at {outputs}; check the path.")
@@ -76,26 +73,30 @@ def evaluate(
         source = corpus if split is None else frame
     # Decoding can take minutes, so the places to write to are checked first.
     inputs = [data, *frame.attrs.get("files", ()), *([outputs] if outputs else [])]
-    folder = save and files.check_folder(save, inputs)
+    if save is not None:
+        files.check_folder(save, inputs)
     if export is not None:
         exports.check_export(export, inputs)
-    system = outputs or summarizer(str(model), model_class, device)
-    job = Evaluation(
-        system, source, wanted, limit, sample, max_bytes, column, encoding, allow_misaligned, None, decoding
-    )
-    if folder and not overwrite:
-        texts = pd.DataFrame({"article": job.pairs["article"], "reference": job.pairs["summary"]})
-        files.check_replaceable(folder, texts, job.setup)
     launched = int(os.environ.get("WORLD_SIZE", "1")) > 1 and "RANK" in os.environ
-    results = job.run(progress=True, distributed=launched)
+    results = summlab.evaluate(
+        outputs or summarizer(str(model), model_class, device),
+        source,
+        metrics=wanted,
+        limit=limit,
+        sample=sample,
+        max_bytes=max_bytes,
+        column=column,
+        encoding=encoding,
+        allow_misaligned=allow_misaligned,
+        save=save,
+        overwrite=overwrite,
+        distributed=launched,
+        **decoding,
+    )
     if launched and os.environ["RANK"] != "0":
         return
     counts = {"counts": results.counts} if results.counts else {}
     print(json.dumps({"n": len(results), **_means(results.scores), **counts}) if as_json else results)
-    if save is not None:
-        results.save(save, overwrite=overwrite)
-    elif job.system and not job.system.sees_all_inputs:
-        results._discard_cache()
     if export is not None:
         results.export(export, overwrite=overwrite)
 

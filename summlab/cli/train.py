@@ -1,7 +1,7 @@
 """`summlab train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -38,10 +38,12 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Train a model, and print its folder."""
-    changes = assignments(settings)
-    budget = {"minutes": minutes, "steps": steps, "seed": seed}
-    budget |= {name: changes.pop(name) for name in budget.keys() & changes.keys()}  # type: ignore[misc]
-    if misplaced := changes.keys() & {"corpus", "preset", "out", *summlab.train.__kwdefaults__}:
+    budget: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed}
+    changes = budget | assignments(settings)
+    if (
+        misplaced := changes.keys()
+        & {"corpus", "preset", "out", *summlab.train.__kwdefaults__} - budget.keys()
+    ):
         raise SummlabError(f"--set is for a preset's settings, and {min(misplaced)} is not one; see --help.")
     corpus = summlab.load_corpus(data, article=article_column, summary=summary_column, encoding=encoding)
     run = summlab.train(
@@ -53,7 +55,6 @@ def train(
         start_from=start_from,
         model=model_class,
         device=device,
-        **budget,
         **changes,
     )
     if run.interrupted:

@@ -17,12 +17,14 @@ import summlab
 from summlab.base import hub, identity
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
+from summlab.base.identity import Identity
 from summlab.corpora import Corpus, load_corpus
 from summlab.corpora.columns import has_summaries
+from summlab.evaluation import files
 from summlab.evaluation.decoding import decode_rows
 from summlab.evaluation.held_out import held_out
 from summlab.evaluation.joining import join
-from summlab.evaluation.outputs import TABLE_SUFFIXES, Outputs, read_outputs
+from summlab.evaluation.outputs import TABLE_SUFFIXES, Imported, Outputs, read_outputs
 from summlab.evaluation.results import Results, load_results
 from summlab.evaluation.setup import Setup
 from summlab.evaluation.traces import SERVER
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from summlab.training.distributed import Processes
 
 log = logging.getLogger(__name__)
+_RESERVED = "note", "tags", "ending", "prompt_tokens", "completion_tokens"  # columns that results may add
 _STAND_INS = re.compile(r"(?i:\[unk\]|<unk>|-[lr][rsc]b-)|\bUNK\b")
 
 
@@ -52,6 +55,8 @@ def evaluate(
     encoding: str | None = None,
     allow_misaligned: bool = False,
     name: str | None = None,
+    save: StrPath | None = None,
+    overwrite: bool = False,
     progress: bool = True,
     distributed: bool = False,
     **decoding: Any,
@@ -68,14 +73,73 @@ def evaluate(
     `metrics` are added to ROUGE: "support", "entailment" and "bertscore", each with an optional `:MODEL`,
     and functions of `article`, `query`, `output` or `reference`. Articles alone get those and no ROUGE.
 
+    `save` and `overwrite` are for `Results.save`. The folder is checked before anything is decoded.
     With `distributed`, the processes that accelerate launched share the articles, and each gets all results.
     """
-    job = Evaluation(
-        model, frame, metrics, limit, sample, max_bytes, column, encoding, allow_misaligned, name, decoding
+    check_count(max_bytes, "bytes")
+    wanted, model = (
+        listed(metrics),
+        summlab.load(model) if callable(model) or _names_a_model(model) else model,
     )
-    results = job.run(progress, distributed)
-    if job.system and not job.system.sees_all_inputs:  # a file that a function reads may be edited
-        results._discard_cache()
+    system = model if isinstance(model, System) else None
+    frame, places, referenced = _chosen(frame, system, wanted, limit, sample)
+    pairs, inputs = _scored_pairs(frame.iloc[places]), list(frame.attrs.get("files", ()))
+    if not allow_misaligned:
+        check_alignment(list(pairs["summary"]), list(pairs["article"]), list(pairs["id"]), "references")
+    if system:
+        if column is not None:
+            raise SummlabError("A column is chosen from a table of outputs; leave it out for a model.")
+        changes = (
+            textwrap.shorten(f"{key}={value}", 60, placeholder=" ...") for key, value in decoding.items()
+        )
+        label, made_by = ", ".join([system.name, *changes]), system.identity(**decoding)
+        setup = Setup(name or label, max_bytes, system.origin, asdict(system.settings(decoding)))
+    else:
+        if decoding:
+            raise SummlabError(
+                f"Outputs are already written, so '{min(decoding)}' cannot apply; leave it out."
+            )
+        imported = read_outputs(model, column, encoding)
+        pairs["article"] = unmarked(list(pairs["article"]))  # a model's trace is of the article as it is
+        outputs = _joined(imported, frame, places, sample, pairs)
+        if not allow_misaligned:
+            check_alignment(
+                outputs, list(pairs["article"] + "\n" + pairs["summary"]), list(pairs["id"]), "outputs"
+            )
+        inputs += [imported.path] if imported.path else []
+        setup, made_by = Setup(name or imported.name, max_bytes), Identity(exact=identity.digest(outputs))
+    setup = replace(setup, referenced=referenced, identity=made_by, data=_data(pairs), judge=_judge(wanted))
+    if save is not None:
+        folder = files.check_folder(save, inputs)
+        files.check_replaceable(
+            folder, pairs[["article"]].assign(reference=pairs["summary"]), setup, overwrite
+        )
+
+    processes = _processes(system) if distributed else None
+    is_main = processes is None or processes.is_main
+    opened, scoring = open_metrics(wanted, referenced, system and system.device), _scoring(wanted, max_bytes)
+    queries = [each if isinstance(each, str) else None for each in pairs.get("query", [None] * len(pairs))]
+    if system:
+        given = list(pairs["article"]), list(pairs["summary"]) if referenced else None, queries
+        written, discard = decode_rows(system, *given, decoding, progress and is_main, processes)
+        written["output"] = outputs = unmarked(list(written["output"]))
+    else:
+        written, discard = pd.DataFrame({"output": outputs}), lambda: None
+    _describe(outputs)
+    references = pairs["references"] if "references" in pairs else [[text] for text in pairs["summary"]]
+    scored = [text if max_bytes is None else cut(text, max_bytes) for text in outputs]
+    texts = pairs[["id", "article"]].assign(output=scored, references=references)
+    scores, methods = _measured(
+        opened, texts.assign(query=pd.Series(queries, dtype=object)), progress and is_main, processes
+    )
+    if referenced:
+        scores = score(outputs, list(references), max_bytes=max_bytes).join(scores)
+    rows, setup = _rows(pairs, written, scores), replace(setup, metrics=methods, scoring=scoring)
+    results = Results(rows, setup, system, progress=progress and is_main, inputs=inputs, on_save=discard)
+    if save is not None and is_main:
+        results.save(save, overwrite=overwrite)
+    elif system and not system.sees_all_inputs and is_main:  # a file that a function reads may be edited
+        discard()
     return results
 
 
@@ -86,138 +150,18 @@ def kept_results(
     /,
     *,
     metrics: Metrics | None = None,
-    limit: int | None = None,
     sample: int | None = None,
-    max_bytes: int | None = None,
     **decoding: Any,
 ) -> Results | None:
     """The results in the folder, if they are what `evaluate` would give with these arguments."""
-    wanted = Evaluation(system, frame, metrics, limit, sample, max_bytes, decoding=decoding).setup
+    wanted = listed(metrics)
+    frame, places, _ = _chosen(frame, system, wanted, None, sample)
+    now = system.identity(**decoding).exact, _data(_scored_pairs(frame.iloc[places])), _scoring(wanted, None)
     with suppress(SummlabError):
-        kept = load_results(folder)
-        was, now = (identity.combine(s.identity.exact, s.data, s.scoring) for s in (kept.setup, wanted))
-        if was and was == now:
-            kept._traces.model = system
+        kept = load_results(folder, model=system.run and system.run.model_class)
+        if None not in now and (kept.setup.identity.exact, kept.setup.data, kept.setup.scoring) == now:
             return kept
     return None
-
-
-class Evaluation:
-    """The checked arguments of `evaluate`. `setup` and `pairs` say what will be done, before it is."""
-
-    def __init__(
-        self,
-        model: Any,
-        source: Any,
-        metrics: Metrics | None = None,
-        limit: int | None = None,
-        sample: int | None = None,
-        max_bytes: int | None = None,
-        column: str | None = None,
-        encoding: str | None = None,
-        allow_misaligned: bool = False,
-        name: str | None = None,
-        decoding: dict[str, Any] | None = None,
-    ) -> None:
-        check_count(limit, "articles")
-        check_count(sample, "articles")
-        check_count(max_bytes, "bytes")
-        if limit is not None and sample is not None:
-            raise SummlabError("Give limit, for the first articles, or sample, for random ones; not both.")
-        self.metrics, self.decoding = listed(metrics), decoding or {}
-        source = source if isinstance(source, pd.DataFrame) else load_corpus(source)
-        referenced = isinstance(source, Corpus) or not self.metrics or has_summaries(list(map(str, source)))
-        frame = _pairs(source) if referenced else _articles(source)
-        model = summlab.load(model) if callable(model) or _names_a_model(model) else model
-        self.system = system = model if isinstance(model, System) else None
-        if system and system.run:
-            frame = held_out(source, frame, system.run)
-        places = drawn(len(frame), sample)[:limit]
-        self.pairs = pairs = _scored_pairs(frame.iloc[places])
-        self.inputs, ids = list(frame.attrs.get("files", ())), list(pairs["id"])
-        if not allow_misaligned:
-            check_alignment(list(pairs["summary"]), list(pairs["article"]), ids, "references")
-        plain = pairs.assign(article=unmarked(list(pairs["article"])))
-        if system:
-            if column is not None:
-                raise SummlabError("A column is chosen from a table of outputs; leave it out for a model.")
-            changes = (textwrap.shorten(f"{k}={v}", 60, placeholder=" ...") for k, v in self.decoding.items())
-            label, settings = ", ".join([system.name, *changes]), asdict(system.settings(self.decoding))
-            setup = Setup(
-                name or label, max_bytes, system.origin, settings, identity=system.identity(**self.decoding)
-            )
-        else:
-            if decoding:
-                raise SummlabError(
-                    f"Outputs are already written, so '{min(decoding)}' cannot apply; leave it out."
-                )
-            outputs, self.pairs = read_outputs(model, column, encoding), plain
-            if sample and len(outputs.texts) >= len(frame) > sample:  # there is one for every article
-                self.outputs = list(
-                    pd.Series(join(outputs, frame, frame.reset_index(drop=True))).iloc[places]
-                )
-            else:
-                self.outputs = join(outputs, frame.iloc[places] if sample else frame, plain)
-            if not allow_misaligned:
-                check_alignment(
-                    self.outputs, list(plain["article"] + "\n" + plain["summary"]), ids, "outputs"
-                )
-            self.inputs += [outputs.path] if outputs.path else []
-            setup = Setup(
-                name or outputs.name,
-                max_bytes,
-                identity=identity.Identity(exact=identity.digest(self.outputs)),
-            )
-        judges = [each for each in self.metrics if str(each).partition(":")[0] in JUDGES]
-        judge = judges[0] if judges and SERVER not in judges[0] else None
-        data = identity.of_data(plain)
-        self.setup = replace(
-            setup, referenced=referenced, data=data, judge=judge, scoring=self._scoring(max_bytes)
-        )
-
-    def run(self, progress: bool, distributed: bool) -> Results:
-        system, pairs, setup = self.system, self.pairs, self.setup
-        device, processes, discard = system and system.device, None, lambda: None
-        if distributed:
-            from summlab.training.distributed import Processes
-
-            processes = Processes(device)
-            progress &= processes.is_main
-        opened = open_metrics(self.metrics, setup.referenced, device)
-        scoring = setup.scoring or self._scoring(setup.max_bytes)  # a model may only now have been downloaded
-        queries = [
-            each if isinstance(each, str) else None for each in pairs.get("query", [None] * len(pairs))
-        ]
-        if system:
-            given = list(pairs["article"]), list(pairs["summary"]) if setup.referenced else None, queries
-            written, discard = decode_rows(system, *given, self.decoding, progress, processes)
-            written["output"] = unmarked(list(written["output"]))
-        else:
-            written = pd.DataFrame({"output": self.outputs})
-        _describe(list(written["output"]))
-        references = pairs["references"] if "references" in pairs else [[text] for text in pairs["summary"]]
-        scored = [
-            text if setup.max_bytes is None else cut(text, setup.max_bytes) for text in written["output"]
-        ]
-        texts = pairs[["id", "article"]].assign(output=scored, references=references)
-        texts["query"] = pd.Series(queries, dtype=object)
-        scores, methods = _measured(opened, texts, progress, processes)
-        if setup.referenced:
-            scores = score(list(written["output"]), list(references), max_bytes=setup.max_bytes).join(scores)
-        rows = _rows(pairs, written.drop(columns=scores.columns, errors="ignore"), scores)
-        results = Results(
-            rows,
-            replace(setup, metrics=methods, scoring=scoring),
-            system,
-            progress=progress,
-            inputs=self.inputs,
-        )
-        results._discard_cache = discard
-        return results
-
-    def _scoring(self, max_bytes: int | None) -> str | None:
-        each = (identity.of_name(m) if isinstance(m, str) else identity.of_code(m) for m in self.metrics)
-        return identity.combine(*each, identity.digest(max_bytes, summlab.__version__))
 
 
 def drawn(count: int, sample: int | None, seed: int = 0) -> list[int]:
@@ -225,8 +169,51 @@ def drawn(count: int, sample: int | None, seed: int = 0) -> list[int]:
     return sorted(np.random.RandomState(seed).permutation(count)[:sample].tolist())
 
 
-def job_of(*_: Any) -> None:
-    return None
+def _chosen(
+    source: Any, system: System | None, metrics: list[Any], limit: int | None, sample: int | None
+) -> tuple[pd.DataFrame, list[int], bool]:
+    """The split, the places in it of the articles to score, and whether it has references."""
+    check_count(limit, "articles")
+    check_count(sample, "articles")
+    if limit is not None and sample is not None:
+        raise SummlabError("Give limit, for the first articles, or sample, for random ones; not both.")
+    source = source if isinstance(source, pd.DataFrame) else load_corpus(source)
+    if referenced := isinstance(source, Corpus) or not metrics or has_summaries(list(map(str, source))):
+        frame = _pairs(source)
+    else:
+        log.info("The data has no summary column with a usual name, so there is no ROUGE.")
+        frame = _pairs(source.assign(summary="none")).assign(summary="")
+    if system and system.run:
+        frame = held_out(source, frame, system.run)
+    return frame, drawn(len(frame), sample)[:limit], referenced
+
+
+def _joined(
+    imported: Imported, frame: pd.DataFrame, places: list[int], sample: int | None, pairs: pd.DataFrame
+) -> list[str]:
+    if sample and len(imported.texts) >= len(frame) > sample:  # there is an output for every article
+        return list(pd.Series(join(imported, frame, frame.reset_index(drop=True))).iloc[places])
+    return join(imported, frame.iloc[places] if sample else frame, pairs)
+
+
+def _data(pairs: pd.DataFrame) -> str:
+    return identity.of_data(pairs.assign(article=unmarked(list(pairs["article"]))))
+
+
+def _scoring(metrics: list[Any], max_bytes: int | None) -> str | None:
+    each = (identity.of_name(one) if isinstance(one, str) else identity.of_code(one) for one in metrics)
+    return identity.combine(*each, identity.digest(max_bytes, summlab.__version__))
+
+
+def _judge(metrics: list[Any]) -> str | None:
+    first = next((one for one in metrics if str(one).partition(":")[0] in JUDGES), None)
+    return None if SERVER in str(first) else first
+
+
+def _processes(system: System | None) -> "Processes":
+    from summlab.training.distributed import Processes
+
+    return Processes(system and system.device)
 
 
 def _measured(
@@ -258,12 +245,6 @@ def _pairs(frame: pd.DataFrame | Corpus) -> pd.DataFrame:
         raise SummlabError("The table has no rows to evaluate on; check how it was filtered.")
     is_split = "rows_read" in frame.attrs and {"id", "article", "summary"} <= set(frame.columns)
     return frame if is_split and frame.index.inferred_type == "integer" else load_corpus(frame).whole
-
-
-def _articles(frame: Any) -> pd.DataFrame:
-    """Pairs with empty references, from a table that has none."""
-    log.info("The data has no summary column with a usual name, so there is no ROUGE.")
-    return _pairs(frame.assign(summary="none")).assign(summary="")
 
 
 def _scored_pairs(frame: pd.DataFrame) -> pd.DataFrame:
@@ -298,12 +279,10 @@ def _rows(pairs: pd.DataFrame, written: pd.DataFrame, scores: pd.DataFrame) -> p
     if earlier.any():
         log.warning(f"{(earlier > 0).sum():,} rows repeat an id; they are told apart as ID#2, ID#3.")
     ids = ids.where(earlier == 0, ids + "#" + (earlier + 1).astype(str))
+    written = written.drop(columns=scores.columns, errors="ignore")
     ours = pd.concat([ids, written, pairs["summary"].rename("reference"), scores], axis=1)
     theirs = pairs.drop(columns=["id", "summary"])
-    clashes = {
-        name: f"original_{name}"
-        for name in [*ours.columns, "note", "tags", "ending", "prompt_tokens", "completion_tokens"]
-    }
+    clashes = {name: f"original_{name}" for name in [*ours.columns, *_RESERVED]}
     rows = pd.concat([ours, theirs.rename(columns=clashes)], axis=1)
     rows.attrs = {}
     return rows

@@ -18,7 +18,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath, atomic, check_output
 from summlab.base.identity import Identity
 from summlab.base.records import stamp, stamped, upgraded
-from summlab.evaluation.exports import EXPORTS, export  # noqa: F401
+from summlab.evaluation.exports import EXPORTS
 from summlab.evaluation.notes import EXAMPLES, NOTES, read_notes
 from summlab.evaluation.setup import Setup
 
@@ -36,13 +36,14 @@ def check_folder(path: StrPath, inputs: Iterable[StrPath] = ()) -> Path:
     return folder
 
 
-def check_replaceable(folder: Path, rows: pd.DataFrame, setup: Setup) -> None:
+def check_replaceable(folder: Path, rows: pd.DataFrame, setup: Setup, overwrite: bool) -> None:
     """Refuse to replace results, unless these are the same system's on at least the same articles.
 
     Before decoding, `rows` has no outputs, and a system whose identity is unknown passes.
     """
     try:
-        pq.read_table(folder / EXAMPLES)
+        if overwrite or not pq.read_table(folder / EXAMPLES):
+            return
     except (pa.ArrowException, OSError):  # there is nothing, or nothing that can be read
         return
     old, stored = read_examples(folder)

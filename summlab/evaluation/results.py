@@ -22,7 +22,6 @@ from summlab.scoring.metrics import EVIDENCE
 from summlab.scoring.slices import slices
 from summlab.scoring.tables import ScoreTable, corpus_scores, headlines, scoring_settings, stated
 from summlab.summarizer import Summary, System
-from summlab.text.marks import unmarked
 from summlab.trace import Trace
 
 if TYPE_CHECKING:
@@ -49,12 +48,13 @@ class Results:
         *,
         progress: bool = False,
         inputs: Sequence[StrPath] = (),
+        on_save: Callable[[], None] = lambda: None,
     ) -> None:
         self.setup = setup
         self.folder: Path | None = None  # where notes are written, once the results have been saved
         self._rows, self._traces, self._progress = rows, ExampleTraces(model), progress
         self._inputs = inputs  # the files that the results were made from
-        self._discard_cache: Callable[[], None] = lambda: None  # of decoded summaries, once they are saved
+        self._on_save = on_save  # discards the cached summaries
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -68,7 +68,7 @@ class Results:
     def counts(self) -> dict[str, int]:
         """The outputs that were cut off or refused, the articles trained on, and the tokens used, if any."""
         rows, lengths = self._rows, [self.setup.decoding.get(name) for name in ("min_length", "max_length")]
-        endings = rows["ending"].value_counts() if "ending" in rows and self.setup.decoding else {}
+        endings = rows["ending"].value_counts() if "ending" in rows else {}
         cut = 0 if lengths[0] and lengths[0] == lengths[1] else endings.get("length", 0)  # not a fixed length
         totals = rows.filter(list(_COUNTED)[2:]).sum(numeric_only=True)
         counts = {"hit_max_length": cut, "refusals": endings.get("refusal", 0), **totals}
@@ -118,12 +118,11 @@ class Results:
         folder = files.check_folder(folder, self._inputs)
         table = files.as_table(self.examples.drop(columns=["note", "tags"]), self.setup)
         with FileLock(folder / ".save.lock"):
-            if not overwrite:
-                files.check_replaceable(folder, self._rows, self.setup)
+            files.check_replaceable(folder, self._rows, self.setup, overwrite)
             self._notes.save(folder)  # first, as notes of version 1 are read by the examples beside them
             files.write_examples(folder, table)
         self.folder = folder
-        self._discard_cache()
+        self._on_save()
         return folder
 
     def export(self, path: StrPath, *, overwrite: bool = False) -> None:
@@ -131,20 +130,6 @@ class Results:
         path = exports.check_export(path, self._inputs)
         self._refresh()
         exports.export(self.examples.drop(columns=["article", *EVIDENCE], errors="ignore"), path, overwrite)
-
-    def shares_articles(self, other: "Results") -> bool:
-        """Whether both are of the very same articles and references, in any order."""
-        ours, theirs = (
-            dict(
-                zip(
-                    rows["id"],
-                    zip(unmarked(list(rows["article"])), rows["reference"], strict=True),
-                    strict=True,
-                )
-            )
-            for rows in (self._rows, other._rows)
-        )
-        return ours == theirs
 
     def __repr__(self) -> str:
         return f"{self.setup.system}\n{self._headline()!r}"

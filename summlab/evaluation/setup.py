@@ -22,8 +22,6 @@ class Setup:
     scoring: str | None = None  # the identity of the metrics
     judge: str | None = None  # the first metric that marked sentences, unless a server did it
 
-    recipe = job = None
-
     @property
     def measure(self) -> str:
         """Recall is what is compared under a byte limit, as in DUC, and F1 otherwise."""

@@ -120,7 +120,7 @@ def test_an_empty_output_scores_zero_and_is_counted(frame, caplog):
         (RIGHT[:2], {}, "has 2 outputs and the data needs 3 or 4"),
         ({"kite": "a"}, {}, r"no output for 2 of 3 ids \(the first is 'ferry'\)"),
         (pd.Series([*RIGHT, "again"], [*BY_ID, "kite"]), {}, "2 outputs for id 'kite'"),
-        (pd.DataFrame({"x": RIGHT, "y": RIGHT}), {}, "name the column .* 'x', 'y'"),
+        (pd.DataFrame({"x": RIGHT, "y": RIGHT}), {}, "no column of outputs .* 'x', 'y'"),
         (pd.DataFrame({"x": RIGHT}), {"column": "z"}, "no column 'z'"),
         ("absent.txt", {}, "no file of outputs at absent.txt"),
         (RIGHT, {"beam": 2}, "'beam' cannot apply"),
@@ -242,7 +242,7 @@ def test_compare_pairs_articles_by_id(frame):
 def test_a_comparison_is_browsed_from_its_largest_loss(frame):
     a = evaluate(["red kite flew", "ferry", "bridge opened"], frame, name="ours")
     b = evaluate(["bridge opened", "ferry sank"], frame.iloc[:0:-1], name="theirs")
-    shown = json.loads(compare(a, b).browse().viewer.data)
+    shown = json.loads(compare(a, b, shared_only=True).browse().viewer.data)
     assert [(row["id"], round(row["value"])) for row in shown["listing"]["rows"]] == [
         ("ferry", -33),
         ("bridge", 0),
@@ -261,17 +261,17 @@ def test_a_paired_interval_finds_a_gain_that_separate_intervals_hide():
     )
 
 
-def test_compare_refuses_results_that_are_not_comparable(frame, caplog):
+def test_compare_refuses_results_that_are_not_comparable(frame):
     results = evaluate(RIGHT, frame)
     for other, message in [
+        (evaluate(RIGHT, frame, limit=2), "shared_only"),
         (evaluate(RIGHT, frame, max_bytes=5), "max_bytes None and 5"),
         (evaluate(RIGHT, frame.assign(id=list("xyz"))), "no id in common"),
         (evaluate(RIGHT, frame.assign(summary="other")), "another reference"),
     ]:
         with pytest.raises(SummlabError, match=message):
             compare(results, other)
-    assert len(compare(results, evaluate(RIGHT, frame, limit=2)).examples) == 2
-    assert "the 2 articles that both have" in caplog.text
+    assert len(compare(results, evaluate(RIGHT, frame, limit=2), shared_only=True).examples) == 2
 
 
 def test_the_command_scores_outputs_without_torch(tmp_path):

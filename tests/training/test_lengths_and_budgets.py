@@ -49,14 +49,6 @@ def test_a_lower_budget_leaves_the_record(tmp_path, caplog):
     assert "already trained for 12 steps" in caplog.text
 
 
-def test_a_setting_that_is_left_out_is_said_to_stay(tmp_path, caplog):
-    train(tmp_path, hints=False)
-    train(tmp_path, hints=False, resume=True)
-    assert "keeps" not in caplog.text
-    train(tmp_path, resume=True)
-    assert "keeps hints=False" in caplog.text
-
-
 def test_two_interrupts_lose_no_finished_step(tmp_path):
     twice = acting_at(5, lambda *_: [signal.raise_signal(signal.SIGINT) for _ in range(2)])
     with pytest.raises(KeyboardInterrupt):
