@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections.abc import Sequence
-from itertools import groupby, product
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any
@@ -28,11 +29,16 @@ def summarize(
     ] = None,
     model: Annotated[
         list[str] | None,
-        typer.Option(help="A shipped model, baseline, run or hf:NAME; by default news. May be repeated."),
+        typer.Option(help="A model, baseline, run, hf:NAME or openai:NAME; by default news. Repeatable."),
     ] = None,
     reference: Annotated[
         list[Path] | None, typer.Option(help="A file with the reference summary; once for each article.")
     ] = None,
+    summary: Annotated[
+        list[Path] | None,
+        typer.Option(help="A file with a summary that was written elsewhere; once for each article."),
+    ] = None,
+    query: Annotated[str | None, typer.Option(help="A question for the summary to answer.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write the explorer to this page.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each summary.")] = False,
     judge: Annotated[str | None, typer.Option(help="Judge each sentence: support or entailment.")] = None,
@@ -46,43 +52,50 @@ def summarize(
     encoding: Encoding = None,
 ) -> None:
     """Summarize articles."""
+    from summlab.scoring.measures import text_trace
+    from summlab.summarizer import Summary
     from summlab.views.markup import check_page, to_page
 
     decoding = assignments(settings)
-    if misplaced := decoding.keys() & {"text", "self", "reference"}:
+    if misplaced := decoding.keys() & {"text", "self", "reference", "query"}:
         raise SummlabError(f"--set is for decoding settings, and {min(misplaced)} is not one; see --help.")
     if not files and sys.stdin.isatty():
         raise SummlabError("There is no article; name a file, or pipe text in.")
+    if summary and not model and (decoding or explain or by):
+        raise SummlabError("--set and --explain need a model, and --summary has none; add --model.")
+    files = files or [Path("-")]
     if html is not None:
-        check_page(html, [*(files or []), *(reference or [])])
-    articles = [_read(path, encoding) for path in files or [Path("-")]]
-    given: Sequence[Path | None] = reference or [None for _ in articles]
-    references = [_read(path, encoding)[1].strip() if path else None for path in given]
-    if len(references) != len(articles):
-        raise SummlabError(f"{len(articles)} articles have {len(references)} references; give one for each.")
-    systems = [summarizer(name, model_class, device) for name in model or ["news"]]
-    # Beside a trained model, a baseline is there to be compared with, and is spared what it cannot do.
-    trained = [system for system in systems if system.device is not None] or systems
-    traces = []
-    for number, (((name, text), wanted), system) in enumerate(
-        product(zip(articles, references, strict=True), systems)
-    ):
-        summary = system.summarize(text, wanted, **(decoding if system in trained else {}))
-        summary = summary.judge(judge) if judge else summary
-        if (explain or by) and system in trained:
-            summary = system.explain(summary, by or "sentence")
-        fields = {"file": name, "model": system.name, **_fields(summary)}
-        if as_json:
-            print(json.dumps(fields))
-        else:
-            title = ", ".join([name] * (len(articles) > 1) + [system.name] * (len(systems) > 1))
-            print(
-                *[f"{chr(10) * bool(number)}==> {title} <=="] * bool(title),
-                _text(fields, summary.trace),
-                sep="\n",
+        check_page(html, [*files, *(reference or []), *(summary or [])])
+    for kind, paths in {"references": reference, "summaries": summary}.items():
+        if paths and len(paths) != len(files):
+            raise SummlabError(f"{len(files)} articles have {len(paths)} {kind}; give one for each.")
+    articles = [_read(path, encoding) for path in files]
+    references = [_read(path, encoding).strip() for path in reference or []]
+    written = [_read(path, encoding, as_given=True) for path in summary or []]
+    systems = [summarizer(name, model_class, device) for name in model or ([] if summary else ["news"])]
+    # Beside a model, a baseline or a function is there to be compared with, and is spared what it cannot do.
+    models = [system for system in systems if "max_length" in vars(system.decoding)] or systems
+
+    def summaries(at: int) -> Iterator[Summary]:
+        wanted = references[at] if references else None
+        if summary:
+            yield Summary(
+                replace(text_trace(articles[at], written[at], wanted, summary[at].name), query=query)
             )
-        if html is not None:
-            traces.append(summary.trace)
+        for system in systems:
+            own = system.summarize(articles[at], wanted, query=query, **decoding if system in models else {})
+            yield system.explain(own, by or "sentence") if (explain or by) and system in models else own
+
+    traces, gap = [], ""
+    for at, path in enumerate(files):
+        for own in summaries(at):
+            own = own.judge(judge) if judge else own
+            fields = {"file": str(path), "model": own.trace.system, **_fields(own)}
+            title = [str(path)] * (len(files) > 1) + [own.trace.system] * (len(systems) + bool(summary) > 1)
+            if title and not as_json:
+                print(f"{gap}==> {', '.join(title)} <==")
+            print(json.dumps(fields) if as_json else _text(fields, own.trace))
+            traces, gap = traces + [own.trace] * (html is not None), "\n"
     if html is not None:
         to_page(traces, html)
 
@@ -90,6 +103,8 @@ def summarize(
 def _fields(summary: "Summary") -> dict[str, Any]:
     trace = summary.trace
     fields: dict[str, Any] = {"summary": trace.summary, "tokens": trace.output}
+    more = {"truncated_at": trace.truncated_at, "parts": trace.parts and [part.span for part in trace.parts]}
+    fields |= {name: value for name, value in more.items() if value}
     if trace.support is not None:
         fields["support"] = _verdicts(trace)
     if summary.others:
@@ -108,6 +123,7 @@ def _fields(summary: "Summary") -> dict[str, Any]:
 def _text(fields: dict[str, Any], trace: "Trace") -> str:
     marked = [
         f"{'✓' if v['supported'] else '✗'} {v['score']:.2f} {v['sentence']}"
+        + (f"  [doubtful: {'; '.join(v['doubts'])}]" if v["doubts"] else "")
         for v in fields.get("support", [])
     ]
     scores = "  ".join(f"{metric} {value:.2f}" for metric, value in fields.get("rouge", {}).items())
@@ -142,12 +158,13 @@ def _verdicts(trace: "Trace") -> list[dict[str, Any]]:
             "score": score,
             "supported": supported,
             "evidence": [trace.article[slice(*place)] for place in evidence],
+            "doubts": [trace.summary[slice(*place)] for place in doubts],
         }
-        for span, score, supported, evidence in trace.support or []
+        for span, score, supported, evidence, doubts in trace.support or []
     ]
 
 
-def _read(path: Path, encoding: str | None) -> tuple[str, str]:
+def _read(path: Path, encoding: str | None, as_given: bool = False) -> str:
     from summlab.base.files import decode
     from summlab.text.articles import check_format, main_text
 
@@ -156,11 +173,12 @@ def _read(path: Path, encoding: str | None) -> tuple[str, str]:
     with sys.stdin.buffer if piped else path.open("rb") as file:
         data = file.read(_MOST_BYTES + 1)
     check_format(data, name)
-    text = main_text(decode(data, name, encoding)) if len(data) <= _MOST_BYTES else None
+    text = decode(data, name, encoding) if len(data) <= _MOST_BYTES else None
+    text = text if as_given or text is None else main_text(text)
     if text is None or len(text) > limits.ARTICLE_CHARACTERS:
         raise SummlabError(f"{name} is past the limit of {limits.ARTICLE_CHARACTERS:,} characters; split it.")
     if "\0" in text:
         raise SummlabError(f"{name} is not plain text; save it as text first.")
     if not text.strip():
         raise SummlabError(f"{name} is empty, or is a page with no article; give some text.")
-    return "-" if piped else name, text
+    return text

@@ -3,8 +3,9 @@
 import json
 import logging
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 VERSION = 2  # in each folder's name: raise it when a row's columns change
+_KEPT_SECONDS = 30 * 24 * 3600  # for rows that were never saved
 Rows = dict[int, dict[str, Any]]
 
 
@@ -42,6 +44,10 @@ def decode_rows(
         identity = system.identity(**decoding).exact
         return work_dir("evaluations") / digest(identity, texts) if identity else None
 
+    for old in work_dir("evaluations").glob("*/0.jsonl"):
+        with suppress(OSError):  # another process may be removing it too
+            if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(old.parent)
     folder = cached_at()
     rows = _kept(folder) if folder else {}
     if rows and not rank:
@@ -73,22 +79,12 @@ def decode_rows(
     return pd.DataFrame([rows[at] for at in range(len(articles))]), discard
 
 
-@contextmanager
-def decoded(system: Any, articles: Any, references: Any, *rest: Any) -> Iterator[pd.DataFrame]:
-    rows, discard = decode_rows(system, articles, references, None, *rest)
-    yield rows
-    discard()
-
-
 def _row(trace: Trace) -> dict[str, Any]:
-    row = {"output": trace.summary, **trace_columns(trace)}
-    if trace.ending is not None:
-        row["ending"] = trace.ending
-    if trace.truncated_at is not None:
-        row["truncated_at"] = float(trace.truncated_at)
-    if trace.usage is not None:
-        row["prompt_tokens"], row["completion_tokens"] = trace.usage
-    return row
+    prompt, completion = trace.usage or (None, None)
+    more = {"ending": trace.ending, "prompt_tokens": prompt, "completion_tokens": completion}
+    more |= {"truncated_at": trace.truncated_at, "parts": trace.parts and len(trace.parts)}
+    known = {name: value for name, value in more.items() if value is not None}
+    return {"output": trace.summary, **known, **trace_columns(trace)}
 
 
 def _keep(rows: Rows, folder: Path | None, rank: int) -> None:

@@ -5,8 +5,9 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
-from math import log
+from itertools import pairwise
+
+import numpy as np
 
 from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity
@@ -17,7 +18,7 @@ from summlab.trace import Trace
 
 _NAME = re.compile(r"(lead|first|random|textrank|oracle)-([1-9]\d{0,5})|(textrank|oracle)")
 _USUAL = 3  # sentences, for TextRank
-_RANKED_SENTENCES = 500  # of an article; the graph has an edge for each pair
+_DAMPING, _ITERATIONS = 0.85, 60
 
 
 class Baseline(System):
@@ -62,20 +63,29 @@ def _random(source: Tokens, count: int, _reference: str | None) -> list[slice]:
 
 def _textrank(source: Tokens, count: int, _reference: str | None) -> list[slice]:
     """Mihalcea and Tarau (2004): PageRank, with an edge of shared words over the two lengths' logarithms."""
-    import networkx
+    from scipy.sparse import csr_array
 
     from summlab.scoring.words import is_content
 
-    sentences = source.sentences[:_RANKED_SENTENCES]
-    bags = [set(_stems(filter(is_content, source.words[part]))) for part in sentences]
-    graph = networkx.empty_graph(len(bags))
-    graph.add_weighted_edges_from(
-        (a, b, shared / max(log(len(bags[a]) * len(bags[b])), 1))
-        for a, b in combinations(range(len(bags)), 2)
-        if (shared := len(bags[a] & bags[b]))
-    )
-    ranks = networkx.pagerank(graph, max_iter=1_000)
-    best = sorted(ranks, key=lambda at: -round(ranks[at], 9))[: count or _USUAL]
+    sentences, columns = source.sentences, dict[str, int]()
+    bags = [dict.fromkeys(_stems(filter(is_content, source.words[part]))) for part in sentences]
+    words = [columns.setdefault(word, len(columns)) for bag in bags for word in bag]
+    if not words:
+        return sentences[: count or _USUAL]
+    sizes = np.array([len(bag) for bag in bags])
+    holds = csr_array((np.ones(len(words)), words, [0, *sizes.cumsum()]))  # (sentences, words)
+    # The edges are never listed, since a long document has too many. Sentences of one size share a divisor.
+    is_size = sizes[:, None] == np.unique(sizes)  # (sentences, sizes)
+    divisors = np.log(np.outer(sizes, np.unique(sizes)).clip(min=np.e))
+
+    def along_edges(values: np.ndarray) -> np.ndarray:
+        own = is_size * values[:, None]
+        return ((holds @ (holds.T @ own) - own * sizes[:, None]) / divisors).sum(1)
+
+    degrees, ranks = along_edges(np.ones(len(bags))), np.ones(len(bags))
+    for _ in range(_ITERATIONS):
+        ranks = 1 - _DAMPING + _DAMPING * along_edges(ranks / np.where(degrees > 0, degrees, np.inf))
+    best = np.argsort(-ranks.round(9), kind="stable")[: count or _USUAL]
     return [sentences[at] for at in sorted(best)]
 
 

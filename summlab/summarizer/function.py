@@ -8,6 +8,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity, of_code
 from summlab.summarizer.system import Input, System, TextSettings, read_trace, with_summary
 from summlab.text.articles import article_tokens
+from summlab.text.reasoning import without_reasoning
 from summlab.trace import Trace
 
 
@@ -46,4 +47,4 @@ class Function(System):
             raise SummlabError(message) from error
         if not isinstance(summary, str):
             raise SummlabError(f"{self.name} gave {summary!r:.40}; make it return the summary as one string.")
-        return summary
+        return without_reasoning(summary)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from summlab.base import hub
+from summlab.base import hub, server
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
 from summlab.summarizer.baselines import named_baseline
 from summlab.summarizer.function import Function
+from summlab.summarizer.server import ChatModel
 from summlab.summarizer.system import System
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def load(
     """A shipped model ("news", "news-elmo", "wiki"), a run or its folder, a baseline, or a function.
 
     The baselines are "lead-N", "first-N", "random-N", "textrank" and "oracle". "hf:NAME" is a Hugging Face
-    model, by its name on the hub or its folder. `model` is the class, for a run trained with your own.
+    model, by its name on the hub or its folder. "openai:NAME" is a chat model behind a server. `model` is
+    the class, for a run trained with your own.
     """
     if callable(name):
         return Function(name)
@@ -32,6 +34,8 @@ def load(
         from summlab.summarizer.pretrained import load_pretrained
 
         return load_pretrained(name.removeprefix(hub.PREFIX), device)
+    if isinstance(name, str) and name.startswith(server.PREFIX):
+        return ChatModel(name.removeprefix(server.PREFIX))
     if isinstance(name, str) and (baseline := named_baseline(name)) and not Path(name, "run.json").exists():
         return baseline
     return _trained(name, device, model)
@@ -48,5 +52,4 @@ def _trained(name: StrPath, device: "Device", model: "ModelClass") -> System:
     origin = run.folder.name if shipped else str(run.folder)
     summarizer = Summarizer(cast("Model", network), run.settings.decoding, run.folder.name, origin)
     summarizer.run = run
-    summarizer.recipe, summarizer.kind = run.recipe, run._model
     return summarizer

@@ -17,19 +17,18 @@ from summlab.models.protocol import Model
 from summlab.search.decoding import Decoding
 from summlab.search.features import FEATURES
 from summlab.search.generation import Generation
-from summlab.search.lattice import Lattice, Observer
 from summlab.search.rules import Rule
-from summlab.summarizer import influence, tracing
+from summlab.summarizer import influence, parts, tracing
 from summlab.summarizer.controls import controls
-from summlab.summarizer.encoded import EncodedBatch, read, read_batches
-from summlab.summarizer.searching import search
+from summlab.summarizer.encoded import EncodedBatch, example_of, read, read_batches
+from summlab.summarizer.searching import Search
 from summlab.summarizer.summary import Summary
-from summlab.summarizer.system import Input, System, check_text, checked_input
+from summlab.summarizer.system import Input, System, check_text, checked_input, end_of
+from summlab.text import tokenize
 from summlab.trace import By, Trace
 
 log = logging.getLogger(__name__)
 _CHUNK = 1024  # articles that are sorted by length together
-_HISTORY = 2**27  # attention weights that a search may keep; past that, its outputs are forced afresh
 _LONG_JOB = {"cpu": 100, "cuda": 2000}  # articles that repay building the kernels
 
 
@@ -51,15 +50,15 @@ class Summarizer(System):
     def device(self) -> torch.device:
         return self.model.device
 
-    @torch.no_grad()
+    @property
+    def search(self) -> Search:
+        return Search(self.features, self.rules, self.decoding)
+
     def follow(self, text: str, reference: str, *, query: str | None = None, **decoding: Any) -> Summary:
         """The trace of the model being made to write `reference`: teacher forcing."""
         check_text(reference, "reference")
         given = checked_input(text, reference, query)
-        encoded = self._read_one(given, self.settings(decoding))
-        paths = [tracing.Path.of_reference(encoded)]
-        seen = tracing.forced(encoded, paths, tracing.detailed_observer)
-        trace = tracing.traces(encoded, paths, seen, self.name)[0]
+        trace = tracing.followed(self._read_one(given, self.settings(decoding)), self.name)
         self._report_cut(trace)
         return Summary(replace(trace, query=given.query), (), decoding)
 
@@ -74,6 +73,14 @@ class Summarizer(System):
         if not isinstance(summary, Summary):
             raise SummlabError("Give explain what summarize or follow returned; follow takes a text.")
         changes = summary._settings | decoding
+
+        def explain_part(text: str) -> Trace:
+            given = Input(text, query=summary.trace.query)
+            own = self._write_in_detail(given, replace(self.settings(changes), hide=()))[0]
+            return self.explain(Summary(own), by, progress=progress, **changes).trace
+
+        if summary.trace.parts and summary.trace.output:
+            return Summary(parts.explained(summary.trace, explain_part), (), changes)
         trace = influence.explained(self._occlusion(summary, **decoding), summary.trace, by, progress)
         return Summary(trace, summary.others, changes)
 
@@ -83,9 +90,6 @@ class Summarizer(System):
         low = loose.min_length if "min_length" in changes else self.decoding.min_length
         high = loose.max_length if "max_length" in changes else max(low, self.decoding.max_length)
         return replace(loose, min_length=low if "min_length" in changes else min(low, high), max_length=high)
-
-    def search(self, encoded: EncodedBatch, observe: Observer | None = None) -> Lattice:
-        return search(encoded, self.features, self.decoding, observe)
 
     def _identity(self) -> Identity:
         """The weights are read from memory, where they may have been changed since they were loaded."""
@@ -99,6 +103,18 @@ class Summarizer(System):
 
     def _controls(self) -> dict[str, Any]:
         return controls(self.model.eval(), self.decoding)
+
+    def _reach(self, given: Input, settings: Decoding) -> int | None:
+        codec = self.model.with_decoding(_asking(settings, given.query)).codec
+        return end_of(codec.read(given.article, settings.source_length))
+
+    def _length(self, trace: Trace, steps: range, settings: Decoding) -> float:
+        """A model with its own tokenizer counts pieces of words."""
+        if not self.model.reads_text:
+            return len(steps)
+        model = self.model.with_decoding(_asking(settings, trace.query))
+        text = trace.summary[trace.output_spans[steps[0]][0] : trace.output_spans[steps[-1]][1]]
+        return int(model.codec.batch([example_of(model, tokenize(text), text)]).target_mask.sum())
 
     def _write(self, inputs: Sequence[Input], settings: Decoding) -> Iterator[dict[int, Trace]]:
         self.model.use_kernels(build=len(inputs) >= _LONG_JOB.get(self.device.type, 0))
@@ -116,7 +132,7 @@ class Summarizer(System):
     ) -> Iterator[dict[int, Trace]]:
         empty = dict(enumerate(pairs))
         for numbers, encoded in read_batches(self.model.eval(), pairs, settings):
-            traces = dict(zip(numbers, self._best(encoded), strict=True))
+            traces = dict(zip(numbers, self.search.best(encoded, self.name), strict=True))
             del encoded  # before the next batch is read
             forget_shapes(self.device)
             empty = {at: pair for at, pair in empty.items() if at not in traces}
@@ -124,22 +140,8 @@ class Summarizer(System):
         for at, (article, reference) in empty.items():
             yield {at: Trace(article, [], [], [], "", [], self.name, reference=reference)}
 
-    @torch.no_grad()
-    def _best(self, encoded: EncodedBatch) -> list[Trace]:
-        fits = encoded.batch.source.numel() * encoded.decoding.beam * encoded.decoding.max_length <= _HISTORY
-        lattice = self.search(encoded, tracing.summary_observer if fits else None)
-        best = [hypothesis for (hypothesis,) in lattice.n_best(1)]
-        paths = [tracing.Path.of(row, hypothesis, encoded) for row, hypothesis in enumerate(best)]
-        seen = lattice.observed(best) if fits else tracing.forced(encoded, paths, tracing.summary_observer)
-        return tracing.traces(encoded, paths, seen, self.name)
-
-    @torch.no_grad()
     def _write_in_detail(self, given: Input, settings: Decoding) -> list[Trace]:
-        encoded = self._read_one(given, settings)
-        lattice = self.search(encoded, tracing.detailed_observer)
-        (best,) = lattice.n_best(encoded.decoding.n_best)
-        paths = [tracing.Path.of(0, hypothesis, encoded) for hypothesis in best]
-        traces = tracing.traces(encoded, paths, lattice.observed(best), self.name, lattice.tried(0))
+        traces = self.search.n_best(self._read_one(given, settings), self.name)
         return [replace(trace, query=given.query) for trace in traces]
 
     def _read_one(self, given: Input, settings: Decoding) -> EncodedBatch:
@@ -155,6 +157,10 @@ class Summarizer(System):
     def _occlusion(self, summary: Summary, **decoding: Any) -> influence.Occlusion:
         if not summary.trace.output:
             raise SummlabError("The summary is empty, so there is no word to explain.")
+        if summary.trace.parts:
+            raise SummlabError(
+                "That summary was written in parts; study one part's text, or set long to cut."
+            )
         settings = _asking(self.settings(summary._settings | decoding), summary.trace.query)
         return influence.Occlusion.of(self.model.eval().with_decoding(settings), settings, summary.trace)
 

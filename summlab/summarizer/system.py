@@ -13,6 +13,7 @@ from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity, combine, digest
 from summlab.base.settings import changed, names, require
+from summlab.summarizer import parts
 from summlab.summarizer.summary import Summary
 from summlab.text import Tokens, tokenize
 from summlab.text.articles import article_tokens, check_format
@@ -59,8 +60,6 @@ class System(ABC):
     decoding: Any = TextSettings()  # the settings that keywords change
     run: "Run | None" = None  # that it was loaded from
     sees_all_inputs = True  # False if its code may read files and the like, which its identity does not cover
-    recipe: str | None = None
-    kind: type | None = None
 
     @property
     def device(self) -> "torch.device | None":
@@ -71,7 +70,7 @@ class System(ABC):
     ) -> Summary:
         """One article's summary, with its whole trace. A `reference` is shown and scored beside it."""
         settings, given = self.settings(decoding), checked_input(text, reference, query)
-        first, *others = self._write_in_detail(given, settings)
+        first, *others = self._summarize(given, settings)
         self._report_cut(first)
         return Summary(first, [Summary(other, (), decoding) for other in others], decoding)
 
@@ -136,10 +135,11 @@ class System(ABC):
         return self.settings(decoding).samples
 
     def identity(self, **decoding: Any) -> Identity:
-        """What decides the summaries. Its seed is the sampling seed, or else the run's."""
+        """What decides the summaries. Its seed is that of training or of sampling, or a blend of both."""
         own, settings = self._identity(), asdict(self.settings(decoding))
         seed = settings.pop("seed", None)
-        seed = seed if self.samples(**decoding) else own.seed
+        seed = seed if self.samples(**decoding) else None
+        seed = own.seed if seed is None else seed if own.seed is None else int(digest(own.seed, seed)[:8], 16)
         exact = combine(own.exact, digest(settings, seed, __version__))
         return Identity(combine(own.shared, digest(settings)), seed, exact)
 
@@ -162,11 +162,27 @@ class System(ABC):
         """What a widget may change or ask for, with each setting's value."""
         return {}
 
+    def _reach(self, given: Input, settings: Any) -> int | None:
+        """The character at which it would stop reading the article, if before the end."""
+        return settings.source_length and end_of(article_tokens(given.article, settings.source_length))
+
+    def _length(self, trace: Trace, steps: range, settings: Any) -> float:
+        """How much of `max_length` these words of a summary take up."""
+        return len(steps)
+
+    def _summarize(self, given: Input, settings: Any) -> list[Trace]:
+        if parts.needs_parts(self, given, settings):
+            return [parts.summarize(self, given, settings, in_detail=True)]
+        return self._write_in_detail(given, settings)
+
     def _batches(self, inputs: Sequence[Input], settings: Any) -> Iterator[dict[int, Trace]]:
-        cut = 0
-        for batch in self._write(inputs, settings):
+        long = {at: given for at, given in enumerate(inputs) if parts.needs_parts(self, given, settings)}
+        short, cut = [at for at in range(len(inputs)) if at not in long], 0
+        for batch in self._write([inputs[at] for at in short], settings):
             cut += sum(trace.truncated_at is not None for trace in batch.values())
-            yield batch
+            yield {short[at]: trace for at, trace in batch.items()}
+        for at, given in long.items():
+            yield {at: parts.summarize(self, given, settings, in_detail=False)}
         if cut:
             log.warning(f"{cut:,} of {len(inputs):,} articles were cut to fit {self.name}; see truncated_at.")
 
@@ -189,8 +205,11 @@ class System(ABC):
 def read_trace(system: System, given: Input, read: Tokens) -> Trace:
     """The trace of a system that works on plain text, before it has written anything."""
     trace = Trace(read.text, read.words, read.spans, [], "", [], system.name, query=given.query)
-    end = read.spans[-1][1] if read.truncated else None
-    return replace(trace, truncated_at=end, reference=given.reference)
+    return replace(trace, truncated_at=end_of(read), reference=given.reference)
+
+
+def end_of(read: Tokens) -> int | None:
+    return read.spans[-1][1] if read.truncated else None
 
 
 def with_summary(trace: Trace, summary: str) -> Trace:

@@ -3,6 +3,7 @@
 import json
 from itertools import combinations
 
+import networkx
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +11,10 @@ import pytest
 import summlab
 from summlab import SummlabError, evaluate
 from summlab.scoring import score
+from summlab.scoring.rouge import stems
+from summlab.scoring.words import is_content
 from summlab.text import split_sentences
+from summlab.text.articles import article_tokens
 
 TEST = summlab.load_corpus("sample-news").test
 SHORT = TEST[TEST["article"].str.len() < 1_000]
@@ -41,6 +45,53 @@ def test_textrank_takes_the_hub_of_a_star():
     text = "Apples grow. Rivers flood. Apples, rivers and trains all matter. Trains run. Nothing else."
     assert str(summlab.load("textrank-1").summarize(text)) == "Apples, rivers and trains all matter."
     assert len(str(summlab.load("textrank").summarize(text)).splitlines()) == 3
+
+
+def test_textrank_agrees_with_networkx():
+    for article in TEST["article"].head(12):
+        source = article_tokens(article)
+        bags = [
+            {stem for word in filter(is_content, source.words[part]) for stem in stems(word)}
+            for part in source.sentences
+        ]
+        graph = networkx.empty_graph(len(bags))
+        for a, b in combinations(range(len(bags)), 2):
+            if shared := len(bags[a] & bags[b]):
+                graph.add_edge(a, b, weight=shared / max(np.log(len(bags[a]) * len(bags[b])), 1))
+        ranks = networkx.pagerank(graph, max_iter=1_000)
+        best = sorted(sorted(ranks, key=lambda at: -round(ranks[at], 9))[:3])
+        expected = [word for at in best for word in source.words[source.sentences[at]]]
+        assert summlab.load("textrank").summarize(article).trace.output == expected
+
+
+def test_textrank_ranks_every_sentence_of_a_long_text():
+    hub = "Apples, rivers and trains all matter."
+    text = " ".join(f"Crate{n} {['apples', 'rivers', 'trains'][n % 3]}." for n in range(3_000)) + f" {hub}"
+    assert str(summlab.load("textrank-1").summarize(text)) == hub
+
+
+def test_a_function_that_fails_on_the_last_article_keeps_the_others():
+    calls = []
+
+    def flaky(text):
+        calls.append(text)
+        return text[: 80 // (len(calls) != 20)]
+
+    with pytest.raises(SummlabError, match="ZeroDivisionError"):
+        evaluate(flaky, TEST, limit=20)
+    assert list(evaluate(flaky, TEST, limit=20).examples["output"].str[:9]) == list(
+        TEST["article"].str[:9][:20]
+    )
+    assert len(calls) == 21
+
+
+def test_a_function_may_take_the_query():
+    def answer(article, query):
+        return query
+
+    assert evaluate(answer, SHORT.assign(query=SHORT["summary"])).scores.at["rouge1", "f1"] == 100
+    with pytest.raises(SummlabError, match="needs a query"):
+        evaluate(answer, SHORT)
 
 
 def test_random_sentences_are_even_in_order_and_the_same_in_any_company():

@@ -30,8 +30,10 @@ def counted(monkeypatch, stop_after=None):
     return model, read
 
 
-def test_only_what_is_missing_is_decoded_again_and_only_for_the_same_job(monkeypatch):
-    whole = summlab.evaluate(counted(monkeypatch)[0], TEST, **BRIEF).examples
+def test_only_what_is_missing_is_decoded_again_and_only_for_the_same_job(monkeypatch, tmp_path):
+    monkeypatch.setenv("SUMMLAB_CACHE", str(tmp_path / "cache"))
+    whole = summlab.evaluate(counted(monkeypatch)[0], TEST, **BRIEF)
+    whole.save(tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):
         summlab.evaluate(counted(monkeypatch, stop_after=3)[0], TEST, **BRIEF)
     (kept,) = work_dir("evaluations").glob("*/0.jsonl")
@@ -44,8 +46,11 @@ def test_only_what_is_missing_is_decoded_again_and_only_for_the_same_job(monkeyp
     assert len(read) == 10
 
     model, read = counted(monkeypatch)
-    pd.testing.assert_frame_equal(summlab.evaluate(model, TEST, **BRIEF).examples, whole)
-    assert len(read) == 3 and not kept.parent.exists()
+    pd.testing.assert_frame_equal(summlab.evaluate(model, TEST, **BRIEF).examples, whole.examples)
+    unsaved = summlab.evaluate(model, TEST, **BRIEF)
+    assert len(read) == 3 and kept.exists()
+    unsaved.save(tmp_path / "again")
+    assert not kept.parent.exists()
 
 
 @pytest.mark.slow

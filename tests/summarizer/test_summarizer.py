@@ -65,7 +65,7 @@ def test_a_summarys_trace_holds_together(model):
     assert "zoë" in trace.unknown and "the" not in trace.unknown
     chosen = [node for node in trace.beam if node.fate == "chosen"]
     assert [node.word for node in chosen][: len(trace.output)] == trace.output
-    assert chosen[-1].log_prob / len(chosen) == pytest.approx(trace.score, abs=1e-4)
+    assert chosen[-1].score / len(chosen) == pytest.approx(trace.score, abs=1e-4)
     assert trace.reference_score == pytest.approx(model.follow(ARTICLE, "Quill wins a prize.").trace.score)
 
 
@@ -88,7 +88,7 @@ def test_many_articles_at_once_give_what_each_gives_alone(model):
     assert together[0].summary == ""
     for article, trace in zip(articles, together[1:], strict=True):
         alone = model.summarize(article, "It rained.").trace
-        assert (trace.article, trace.summary) == (article, alone.summary)
+        assert (trace.article, trace.summary) == (article.removesuffix(" <b>"), alone.summary)
         assert trace.reference_score == pytest.approx(alone.reference_score, abs=1e-4)
         np.testing.assert_allclose(trace.attention, alone.attention, atol=1e-5)
 
@@ -107,9 +107,11 @@ def test_traces_read_back_from_the_search_equal_those_of_a_second_pass(monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(type(model.model), "follow", None)
         read_back = list(model.traces(articles, **settings))
-    monkeypatch.setattr("summlab.summarizer.neural._HISTORY", 0)
-    for ours, forced in zip(read_back, model.traces(articles, **settings), strict=True):
-        assert (ours.output, ours.score) == (forced.output, pytest.approx(forced.score, abs=1e-4))
+    for ours in read_back:
+        forced = model.follow(ours.article, " ".join(ours.output)).trace
+        assert forced.output == ours.output
+        if ours.ending == "stop":
+            assert ours.score == pytest.approx(forced.score, abs=1e-4)
         for field in ("log_prob", "attention", "p_gen", "copy_share"):
             assert getattr(ours, field) == pytest.approx(getattr(forced, field), abs=1e-4)
 
