@@ -67,3 +67,8 @@ def drag(view, first, last):
     box = word(view, last, ".article").bounding_box()
     mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=6)
     mouse.up()
+
+
+def percent(share):
+    """As the page writes it."""
+    return "≈0%" if 0 < share < 0.0005 else f"{share:.{int(0 < share < 0.0995)}%}"

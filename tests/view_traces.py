@@ -85,7 +85,7 @@ def by_sentence():
     return Trace(ARTICLE, sentences, tokens.sentence_spans, words, *text, unit="sentence", salience=salience)
 
 
-def toy_model(text, reference=None, *, prefix=(), hide=(), p_gen=None, max_length=8, **_):
+def toy_model(text, reference=None, *, prefix=(), hide=(), p_gen=None, max_length=8, attend=None, **_):
     """Writes the prefix, then the words that it can see."""
     from summlab.base.errors import SummlabError
 
@@ -96,12 +96,16 @@ def toy_model(text, reference=None, *, prefix=(), hide=(), p_gen=None, max_lengt
         raise SummlabError("The prefix is too long; raise max_length.")
     words = [*prefix, *made_up(text, "", hide=hide).source][:max_length]
     gate = {} if p_gen is None else {"p_gen": np.full(len(words), p_gen, np.float32)}
-    return made_up(text, " ".join(words), hide=hide, reference=reference, forced=len(prefix), **gate)
+    return made_up(
+        text, " ".join(words), hide=hide, reference=reference, forced=len(prefix), attended=attend, **gate
+    )
 
 
 TOY_DEFAULTS = {"beam": 4, "min_length": 2, "max_length": 8, "block_ngrams": 0}
 TOY = ExploredSystem(
-    toy_model, None, TOY_DEFAULTS | dict.fromkeys(["prefix", "hide", "p_gen"]) | {"counts": "tokens"}
+    toy_model,
+    None,
+    TOY_DEFAULTS | dict.fromkeys(["prefix", "hide", "p_gen", "attend"]) | {"counts": "tokens"},
 )
 
 

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from summlab.base.errors import SummlabError
+from summlab.text.fragments import Overlap
 from summlab.text.spelling import spelled
-from summlab.trace import Trace
+from summlab.trace import Trace, words_read, words_written
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LEAST_CAUSE = 0.01  # a smaller fall in probability is no cause to agree with
+COPIED_RUN = 3  # words in a row; shorter matches happen by chance
 _NEARLY = 0.9  # of the greatest influence: two spans that each take a word to zero are both its cause
 
 
@@ -34,11 +36,29 @@ def span_attention(trace: Trace) -> np.ndarray:
 
 
 def agreement_by_step(trace: Trace) -> np.ndarray:
-    """(output,): 1 where the most attended span is the word's cause, 0 where another is, NaN if none is."""
+    """(output,): 1 where the most attended span is the word's cause, and 0 where another span is.
+
+    It is NaN where no measured span is a cause, and where the most attended span was not measured.
+    """
     attention, influence = span_attention(trace), np.asarray(trace.influence)
-    attended = np.where(attention >= attention.max(1, keepdims=True) - 1e-9, influence, -1).max(1)
-    best = influence.max(1)
-    return np.where(best >= LEAST_CAUSE, attended >= _NEARLY * best, np.nan)
+    most_attended = attention >= attention.max(1, keepdims=True) - 1e-9
+    attended = np.fmax.reduce(np.where(most_attended, influence, np.nan), 1)  # fmax passes over NaN
+    best = np.fmax.reduce(influence, 1)
+    return np.where((best >= LEAST_CAUSE) & ~np.isnan(attended), attended >= _NEARLY * best, np.nan)
+
+
+def source_hits(trace: Trace, pointed: np.ndarray) -> np.ndarray:
+    """For each word in a copied run of three or more, whether the source unit `pointed` at is its source.
+
+    `pointed` is (output, ...). A run that the article has several times may come from any of them.
+    """
+    (read, units), (written, steps) = words_read(trace), words_written(trace)
+    hits = [
+        np.isin(pointed[steps[start + offset]], [units[origin + offset] for origin in origins])
+        for start, length, origins in Overlap(written, read).fragments()
+        for offset in range(length * (length >= COPIED_RUN))
+    ]
+    return np.reshape(hits, (len(hits), *pointed.shape[1:]))
 
 
 def deletion_curves(model: Any, summaries: Iterable[Any], most: int = 4, words: int = 6) -> "pd.DataFrame":
@@ -46,6 +66,7 @@ def deletion_curves(model: Any, summaries: Iterable[Any], most: int = 4, words: 
     influence, or at random. The sooner it falls, the better that ranking explains.
 
     There is a row for each explained summary and number `hidden`, with the mean over `words` random words.
+    Spans that were not measured rank last by influence.
     """
     import pandas as pd  # which the explorer does without
 

@@ -9,8 +9,8 @@ import torch
 from matplotlib.figure import Figure
 from torch import Tensor
 
+from summlab.analysis.plots import plot_runs
 from summlab.base.errors import SummlabError
-from summlab.base.plotting import NotebookFigure
 from summlab.embeddings import Embedder
 from summlab.models.elmo import ElmoPointerGenerator
 from summlab.text import tokenize
@@ -113,25 +113,20 @@ def plot_mix(histories: Mapping[str, pd.DataFrame]) -> Figure:
     columns = {tuple(history.filter(regex=r"^(layer_\d+|gamma)$")) for history in histories.values()}
     if len(columns) != 1 or not (names := columns.pop()):
         raise SummlabError("Give the histories of one or more ELMo runs with the same number of layers.")
-    across = min(len(names), 4)
-    down = math.ceil(len(names) / across)
-    figure = NotebookFigure(figsize=(10, 0.5 + 2.4 * down), layout="constrained")
-    for place, name in enumerate(names, 1):
-        shared = figure.axes[0] if figure.axes and name != "gamma" else None
-        axes = figure.add_subplot(down, across, place, sharey=shared)
-        for run, history in histories.items():
-            axes.plot(history["step"], history[name], linewidth=1.3, label=run)
+    figure = plot_runs(histories, names)
+    for name, axes in zip(names, figure.axes, strict=True):
+        axes.set_title(name.replace("layer_", "weight of layer "))
+        if name != "gamma":
+            axes.sharey(figure.axes[0])
         if set(names) == set(PAPER_MIX):
             axes.axhline(PAPER_MIX[name], color="#777777", linestyle="--", linewidth=1, label="the paper")
-        axes.set(title=name.replace("layer_", "weight of layer "), xlabel="step")
-        axes.spines[["top", "right"]].set_visible(False)
-    lines, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(lines, labels, loc="outside lower center", ncols=min(len(labels), 6), frameon=False)
+            axes.legend(frameon=False)
+        axes.autoscale()
     return figure
 
 
 def _checked(model: ElmoPointerGenerator) -> ElmoPointerGenerator:
-    if not hasattr(model, "mix"):
+    if not isinstance(model, ElmoPointerGenerator):
         raise SummlabError(
             f"A {type(model).__name__} mixes no layers; give an ELMo model, such as load('news-elmo').model."
         )

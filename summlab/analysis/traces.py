@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from summlab.analysis.causes import agreement_by_step
+from summlab.analysis.causes import COPIED_RUN, agreement_by_step, source_hits
 from summlab.base.errors import SummlabError
 from summlab.scoring.words import content_words
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 from summlab.text.sentences import ENDS
-from summlab.trace import Trace, origins_by_step, words_read, words_written
+from summlab.trace import Trace, origins_by_step, words_read
 
 KINDS = ("starts a sentence", "continues a copy", "jumps elsewhere", "was not read", "ends a sentence")
-_COPIED_RUN = 3
 
 
 def token_table(traces: Iterable[Trace]) -> pd.DataFrame:
@@ -34,18 +33,23 @@ def alignment(trace: Trace, pointed: np.ndarray | None = None) -> float:
     """
     if pointed is None:
         if trace.attention is None:
-            raise SummlabError(
-                f"{trace.system or 'This trace'} has no attention to align; use a model's trace."
-            )
+            raise SummlabError("This trace has no attention to align; use a model that attends.")
         pointed = trace.attention.argmax(1)
-    read, units = words_read(trace)
-    written, steps = words_written(trace)
-    hits = [
-        any(units[origin + offset] == pointed[steps[start + offset]] for origin in origins)
-        for start, length, origins in Overlap(written, read).fragments()
-        for offset in range(length * (length >= _COPIED_RUN))
-    ]
-    return float(np.mean(hits)) if hits else nan
+    hits = source_hits(trace, np.asarray(pointed))
+    return float(hits.mean()) if hits.size else nan
+
+
+def source_positions(article: str, summary: str, bins: int) -> np.ndarray:
+    """(bins,): the share of the summary's copied words that come from each equal stretch of the article.
+
+    A run that the article has several times is shared among its places. All are NaN if nothing was copied.
+    """
+    source, counts = tokenize(article).words, np.zeros(bins)
+    for _, length, origins in Overlap(tokenize(summary).words, source).fragments():
+        if length >= COPIED_RUN:
+            places = np.add.outer(origins, np.arange(length)) + 0.5
+            counts += np.histogram(places, bins, (0, len(source)))[0] / len(origins)
+    return counts / (counts.sum() or nan)
 
 
 def trace_columns(trace: Trace) -> dict[str, Any]:
@@ -91,7 +95,7 @@ def _tokens(trace: Trace) -> pd.DataFrame:
     if trace.attention is not None and (coverage := trace.coverage) is not None:
         figures["coverage_loss"] = np.minimum(trace.attention, coverage).sum(axis=1)
         if trace.influence is not None:
-            figures |= {"influence": trace.influence.max(axis=1), "agrees": agreement_by_step(trace)}
+            figures |= {"influence": np.fmax.reduce(trace.influence, 1), "agrees": agreement_by_step(trace)}
     table = pd.DataFrame(
         {"step": steps, "word": trace.output, "kind": pd.Categorical([*map(kind, steps)], KINDS)}
     )

@@ -17,7 +17,7 @@ from summlab.views.markup import embed
 from summlab.views.payload import Payload, clipped, number, payloads
 from summlab.views.static import static_browser
 from summlab.views.trials import Trial
-from summlab.views.widget import Viewer, ViewerBox
+from summlab.views.widget import ViewerBox
 
 SCORES = {"rouge1_f1": "R-1", "rouge2_f1": "R-2", "rougeLsum_f1": "R-Lsum"}
 PAGE = 25
@@ -62,26 +62,24 @@ class Browser(ViewerBox):
     """Rows are known by position, so that neither the table's index nor its ids need be unique."""
 
     def __init__(self, examples: pd.DataFrame, source: Examples, caption: str, scores: list[str]) -> None:
-        self.viewer = Viewer(self._act)
-        super().__init__([self.viewer])
+        super().__init__(self._act)
+        self.children = [self.viewer]
         self._source, self._caption = source, caption
         self._scores, self._flags = scores, examples[scores].select_dtypes(bool).reset_index(drop=True)
         self._table = table = examples.reset_index(drop=True).astype(dict.fromkeys(scores, float))
         self._notes = list(table["note"].fillna("")) if "note" in table else [""] * len(table)
         self._tags = [_tags(tags) for tags in table.get("tags", [()] * len(table))]
+        labels = examples.reset_index(drop=True).filter(regex="^error_").select_dtypes(bool)
         self._labels = (
-            examples.reset_index(drop=True)
-            .filter(regex="^error_")
-            .select_dtypes(bool)
-            .fillna(False)
-            .astype(bool)
+            labels.fillna(False).astype(bool).rename(columns=lambda name: name.removeprefix("error_"))
         )
-        self._labels.columns = self._labels.columns.str.removeprefix("error_")
         self._columns = [name for name in table.select_dtypes("number") if isinstance(name, str)]
         self._measured: dict[str, Payload] = {}
         self._query = Query(scores[0])
         self._texts: dict[int, Payload] = {}  # of the examples in the still
-        self._trial: Trial | None = None
+        self._trials: dict[int, Trial] = {}  # of the open example, and of each that has been edited
+        self._noted: dict[int, Payload] = {}  # what became of each example's latest note
+        self._at = -1
         self._open(self._matches(self._query)[0])
         self._update()
 
@@ -100,8 +98,8 @@ class Browser(ViewerBox):
                 whole = in_report() and rank < REPORT_TRACES
                 self._texts[at] = self._drawn(at, self._source.traces if whole else self._source.texts)[1]
                 self._texts[at]["brief"] = not whole
-        examples = {at: self._described(at) | self._texts[at] for at in listed}
-        examples[self._at] = self._described(self._at) | self._view
+        examples = {at: self._row(at) | self._texts[at] for at in listed}
+        examples[self._at] = self._row(self._at) | self._view
         data: Payload = {"slices": slices, "columns": [], "query": asdict(query), "listings": listings}
         data |= {"examples": examples, "opened": self._at, **self._heading()}
         return {"text/html": embed(data, static_browser(self._heading(), slices, listings["all"]["rows"]))}
@@ -113,46 +111,49 @@ class Browser(ViewerBox):
         action, status = message["action"], ""
         if action == "list":
             self._query = replace(self._query, **message["query"])
-        elif action == "open":
-            self._open(message["at"])
         elif action == "annotate":
-            seen, tags = message["seen"]
-            status = self._save(message["at"], (message["note"], _tags(message["tags"])), (seen, _tags(tags)))
-        elif self._trial:
-            try:
-                self._trial.act(message)
-                self._view, status = self._trial.shown(), self._trial.changes()
-            except SummlabError as error:
-                status = str(error)
+            (seen, tags), at = message["seen"], message["at"]
+            outcome = self._save(at, (message["note"], _tags(message["tags"])), (seen, _tags(tags)))
+            held = {"note": self._notes[at], "tags": self._tags[at], "ticket": message.get("ticket")}
+            self._noted[at] = outcome | held
+        else:
+            self._open(message["at"])  # each tab has its own example open
+            if action != "open" and (trial := self._trials.get(self._at)):
+                try:
+                    trial.act(message)
+                    self._view, status = trial.shown(), trial.changes()
+                except SummlabError as error:
+                    status = str(error)
         self._update(status)
 
     def _open(self, at: int) -> None:
-        traces, self._view = self._drawn(at, self._source.traces)
-        self._at, name = at, str(self._table.at[at, "id"])
-        self._trial = self._source.trial(name, traces[0]) if traces else None
-        if self._trial:
-            self._view = self._trial.shown()
+        if at == self._at:
+            return
+        self._trials = {key: trial for key, trial in self._trials.items() if trial.earlier}
+        if at not in self._trials:
+            traces, self._view = self._drawn(at, self._source.traces)
+            if traces and (trial := self._source.trial(str(self._table.at[at, "id"]), traces[0])):
+                self._trials[at] = trial
+        self._at, self._view = at, self._trials[at].shown() if at in self._trials else self._view
 
-    def _save(self, at: int, typed: Written, seen: Written) -> str:
+    def _save(self, at: int, typed: Written, seen: Written) -> Payload:
         assert self._source.annotate is not None
         name = str(self._table.at[at, "id"])
         try:
             (self._notes[at], self._tags[at]), saved = self._source.annotate(name, typed, seen)
         except (SummlabError, OSError) as error:
-            return f"The note on {name} was not kept: {error}"
+            return {"fate": "refused", "status": f"The note on {name} is not saved: {error}"}
         self._measured = {key: item for key, item in self._measured.items() if item["group"] != "tags"}
         if self._query.slice not in self._members():
             self._query = replace(self._query, slice="all")
-        unsaved = f"The note on {name} is not saved, and goes with this kernel; call results.save(folder)."
-        return f"Noted on {name}." if saved else unsaved
+        unsaved = f"The note on {name} is not saved to disk until you call results.save(folder)."
+        return {"fate": "saved" if saved else "held", "status": f"Noted on {name}." if saved else unsaved}
 
     def _update(self, status: str = "") -> None:
         data = {"slices": self._slices(), "columns": self._columns, "query": asdict(self._query)}
-        data |= {
-            "listing": self._listing(self._query, PAGE),
-            "example": self._described(self._at) | self._view,
-        }
-        self._show(data | self._heading() | {"editable": self._source.annotate is not None, "status": status})
+        data |= {"listing": self._listing(self._query, PAGE), "example": self._row(self._at) | self._view}
+        data |= {"editable": self._source.annotate is not None, "noted": self._noted, "status": status}
+        self._show(data | self._heading())
 
     def _heading(self) -> Payload:
         """Scores other than ROUGE may be shares, so they get a second decimal."""
@@ -204,7 +205,8 @@ class Browser(ViewerBox):
         places = rows.sort_values(ascending=not query.descending, kind="stable").index.tolist()
         if wanted := query.text.strip().casefold():
             texts = (self._table["id"].astype(str) + " " + self._table["output"].fillna("")).tolist()
-            return [at for at in places if wanted in f"{texts[at]} {self._notes[at]}".casefold()]
+            notes = [" ".join([note, *tags]) for note, tags in zip(self._notes, self._tags, strict=True)]
+            return [at for at in places if wanted in f"{texts[at]} {notes[at]}".casefold()]
         return places
 
     def _listing(self, query: Query, size: int) -> Payload:
@@ -213,29 +215,21 @@ class Browser(ViewerBox):
         rows = [self._row(at, query.sort) for at in places[first : first + size]]
         return {"size": len(places), "first": first, "rows": rows}
 
-    def _row(self, at: int, sort: str) -> Payload:
-        def value(column: str) -> Any:
-            return None if pd.isna(found := self._table.at[at, column]) else found
-
+    def _row(self, at: int, sort: str | None = None) -> Payload:
+        cells = self._table.loc[at].dropna()
+        labels = [name for name in self._labels if self._labels.at[at, name]]
+        known = {name: LABELS[name] for name in labels if name in LABELS}
         return {
             "at": at,
-            "id": str(value("id")),
-            "output": clipped(value("output") or "", _OUTPUT_CHARACTERS),
-            "value": number(value(sort)),
-            "scores": [number(value(name)) for name in self._scores],
-            "labels": [name for name in self._labels if self._labels.at[at, name]],
+            "id": str(cells.get("id")),
+            "output": clipped(cells.get("output", ""), _OUTPUT_CHARACTERS),
+            "value": number(cells.get(sort)),
+            "scores": [number(cells.get(name)) for name in self._scores],
+            "labels": labels,
+            "evidence": [(name, said, str(cells.get(column, ""))) for name, (said, column) in known.items()],
             "note": self._notes[at],
             "tags": self._tags[at],
         }
-
-    def _described(self, at: int) -> Payload:
-        row = self._row(at, self._scores[0])
-        evidence = {name: LABELS[name] for name in row["labels"] if name in LABELS}
-        row["evidence"] = [
-            (name, meaning, str(self._table.at[at, column]) if column in self._table else "")
-            for name, (meaning, column) in evidence.items()
-        ]
-        return row
 
     def _drawn(self, at: int, traces_of: Callable[[str], list[Trace]]) -> tuple[list[Trace], Payload]:
         try:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from html import escape
+from dataclasses import replace
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -12,191 +13,177 @@ from summlab.text import summary_words
 from summlab.trace import Trace
 from summlab.views.markup import fragment
 from summlab.views.payload import Payload
-from summlab.views.trials import ExploredSystem, Question, Trial
-from summlab.views.widget import Viewer, ViewerBox
+from summlab.views.trials import EDITS, ExploredSystem, Question, Trial
+from summlab.views.widget import ViewerBox, button, row
 
-# setting: label, lowest, highest
+# setting: label, lowest, highest, step, and where the slider rests while the setting is unset
 _SLIDERS = {
-    "beam": ("Beam", 1, 16),
-    "min_length": ("Min {counts}", 0, 120),
-    "max_length": ("Max {counts}", 1, 200),
-    "block_ngrams": ("Block n-grams", 0, 6),
+    "beam": ("Beam size", 1, 16, 1, 1),
+    "block_ngrams": ("Block n-grams", 0, 6, 1, 0),
+    "min_length": ("Min {counts}", 0, 120, 1, 0),
+    "max_length": ("Max {counts}", 1, 200, 1, 200),
+    "temperature": ("Temperature", 0, 2, 0.05, 1),
+    "top_p": ("top_p", 0.05, 1, 0.05, 1),
+    "seed": ("Seed", 0, 20, 1, 0),
+    "p_gen": ("Force p_gen", 0, 1, 0.05, 0.5),
 }
+_TEXTS = {"query": "Query", "prompt": "Prompt", "system": "System prompt"}
 _MOST_SENTENCES = 12
 _STILL_FITS = 0.6  # of a reference's words that the last article had, which an edited one has too
-_STYLE = {"description_width": "7.5em"}
-_ROW = {"flex_flow": "row wrap", "align_items": "center"}
+_STYLE = {"description_width": "9.5em"}
 
 
-def what_if(subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None) -> "WhatIf":
+def what_if(
+    subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None, query: str | None = None
+) -> "WhatIf":
     """The explorer with the controls that each system takes."""
     if not subjects:
         raise SummlabError("what_if has no model to run; give at least one.")
-    return WhatIf(subjects, text, reference)
+    return WhatIf(
+        Trial(subjects), Question(next(iter(subjects)), text, reference, {"query": query} if query else {})
+    )
 
 
 class WhatIf(ViewerBox):
-    """`before` is the trace that is compared against, and `after` the latest one."""
+    """The controls always stand as they did for the latest summary, so a refused change springs back."""
 
-    def __init__(self, subjects: Mapping[str, ExploredSystem], text: str, reference: str | None) -> None:
-        super().__init__()
-        self._trial, self._adjusting = Trial(subjects), False
-        self.article = _text_box(text, "Paste any article", share=2)
-        self.reference = _text_box(reference or "", "A reference summary, if there is one", share=1)
-        self.model = widgets.Dropdown(options=list(subjects), description="Model", style=_STYLE)
+    def __init__(self, trial: Trial, first: Question) -> None:
+        super().__init__(lambda message: self._try(lambda: trial.act(message)))
+        self._trial, self._first, self._adjusting = trial, first, False
+        self.article = _text_box(first.text, placeholder="Paste any article", share=2, rows=4)
+        self.reference = _text_box(
+            first.reference, placeholder="A reference summary, if you have one", rows=4
+        )
+        self.model = widgets.Dropdown(options=list(trial.subjects), description="Model", style=_STYLE)
+        self.texts = {name: _text_box("", description=label, style=_STYLE) for name, label in _TEXTS.items()}
         self.sliders = {
-            name: widgets.IntSlider(min=low, max=high, continuous_update=False, style=_STYLE)
-            for name, (_, low, high) in _SLIDERS.items()
+            name: (widgets.IntSlider if step == 1 else widgets.FloatSlider)(
+                min=low, max=high, step=step, continuous_update=False, style=_STYLE
+            )
+            for name, (_, low, high, step, _) in _SLIDERS.items()
         }
-        self.force = widgets.Checkbox(description="Force p_gen", indent=False, layout={"width": "8em"})
-        self.p_gen = widgets.FloatSlider(1, min=0, max=1, step=0.05, continuous_update=False)
-        self.p_gen.layout.width = "15em"
-        self.message = widgets.HTML().add_class("tex2jax_ignore").add_class("mathjax_ignore")
-        self.viewer = Viewer(lambda message: self._try(lambda: self._trial.act(message)))
-        self.follow = _button("Follow reference", "Make the summary begin with the reference", self._follow)
+        self.follow = button("Follow reference", "Make the summary begin with the reference", self._follow)
         buttons = [
-            _button("Summarize", "Summarize the text above", self._refresh, "primary"),
+            button("Summarize", "Summarize the text above", self._pasted, "primary"),
             self.follow,
-            _button("Keep as before", "Compare further changes with this result", self._keep),
-            _button("Reset", "Go back to the model's own settings", self._reset),
+            button("Keep as before", "Compare with this result", lambda: self._ask(self._asked, False)),
+            button("Reset", "Go back to the model's own settings", lambda: self._ask(self._plain(), False)),
         ]
-        self.gate = widgets.HBox([self.force, self.p_gen], layout={"margin": "0 0 0 1.5em"})
         self.children = [
-            widgets.HBox([self.article, self.reference]),
-            widgets.HBox([self.model, self.sliders["beam"], self.sliders["block_ngrams"]], layout=_ROW),
-            widgets.HBox([self.sliders["min_length"], self.sliders["max_length"], self.gate], layout=_ROW),
-            widgets.HBox([*buttons, self.message], layout=_ROW),
+            row(self.article, self.reference),
+            row(*self.texts.values()),
+            row(self.model, *self.sliders.values()),
+            row(*buttons, self.message),
             self.viewer,
         ]
-        self._reset()
-        for control in (self.reference, self.force, self.p_gen, *self.sliders.values()):
-            control.observe(lambda change: self._changed(change.owner), "value")
-        self.article.observe(lambda change: self._pasted(change.old, change.new), "value")
-        self.model.observe(lambda _: self._take_defaults(), "value")
+        self._ask(first)
+        for name, control in (self.sliders | self.texts).items():
+            control.observe(lambda change, name=name: self._set(name, change.new), "value")
+        for box in (self.article, self.reference):
+            box.observe(lambda _: self._pasted(), "value")
+        self.model.observe(lambda _: self._ask(self._plain(*EDITS)), "value")
 
     @property
     def before(self) -> Trace | None:
-        return self._trial.before.trace if self._trial.before else None
+        """The trace that is compared against."""
+        return next(iter(self._trial.traces), None)
 
     @property
     def after(self) -> Trace | None:
-        return self._trial.after.trace if self._trial.after else None
+        """The latest trace."""
+        return next(reversed(self._trial.traces), None)
 
     @property
-    def _controls(self) -> Mapping:
-        return self._trial.subjects[self.model.value].controls
+    def _asked(self) -> Question:
+        return self._trial.answers[-1].question if self._trial.answers else self._first
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {**self._trial.subjects[self._asked.model].controls, **self._asked.decoding}
 
     def _without_kernel(self) -> Payload:
         traces = self._trial.traces
-        html = fragment(traces) if traces else self.message.value
+        html = fragment(traces, ["Before", "After"] * (len(traces) > 1)) if traces else self.message.value
         return {"text/plain": "\n\n".join(trace.summary for trace in traces), "text/html": html}
 
     def __repr__(self) -> str:
         return f"<WhatIf of {', '.join(self._trial.subjects)}>"
 
-    def _pasted(self, old: str, new: str) -> None:
-        """A reference stays with an article that was edited, and goes with one that was replaced."""
-        wanted, had, has = (
-            set(re.findall(r"\w+", text.lower())) for text in (self.reference.value, old, new)
-        )
-        if len(content_words(wanted & has)) < _STILL_FITS * len(content_words(wanted & had)):
-            self._adjusting = True
-            self.reference.value = ""
-            self._adjusting = False
-        self._refresh()
+    def _plain(self, *edits: str) -> Question:
+        """The chosen model with its own settings, keeping the query and those of `edits` that it takes."""
+        kept = {"query", *edits} & self._trial.subjects[self.model.value].controls.keys()
+        decoding = {name: value for name, value in self._asked.decoding.items() if name in kept}
+        return replace(self._asked, model=self.model.value, decoding=decoding)
 
-    def _changed(self, control: widgets.Widget) -> None:
+    def _pasted(self) -> None:
+        """Edits belong to one article. A reference stays with an edited article, but not with a new one."""
+        asked, text, reference = self._asked, self.article.value, self.reference.value
+        if text != asked.text:
+            wanted, had, has = (
+                set(re.findall(r"\w+", each.lower())) for each in (reference, asked.text, text)
+            )
+            fits = len(content_words(wanted & has)) >= _STILL_FITS * len(content_words(wanted & had))
+            asked, reference = asked.edited(prefix=(), hide=(), attend=()), reference if fits else ""
+        self._ask(replace(asked, text=text, reference=reference or None))
+
+    def _set(self, name: str, value: Any) -> None:
         """A length that is moved past the other one carries it along."""
-        low, high = self.sliders["min_length"], self.sliders["max_length"]
-        if control in (low, high) and low.value > high.value and not self._adjusting:
-            self._set(high if control is low else low, control.value)
-        self._refresh()
-
-    def _set(self, slider: widgets.IntSlider, value: int) -> None:
-        """Move a slider without decoding."""
-        self._adjusting = True
-        slider.max = max(slider.max, value)
-        slider.value = value
-        self._adjusting = False
+        changes, settings = {name: value}, self._settings
+        for mover, other, limit in (("min_length", "max_length", max), ("max_length", "min_length", min)):
+            if name == mover and settings.get(other) is not None:
+                changes[other] = limit(value, settings[other])
+        defaults = self._trial.subjects[self._asked.model].controls
+        decoding = {**self._asked.decoding, **changes}
+        changed = {key: each for key, each in decoding.items() if each != defaults.get(key)}
+        self._ask(replace(self._asked, decoding=changed))
 
     def _follow(self) -> None:
-        if not (words := summary_words(self.reference.value)):
+        if not (words := summary_words(reference := self.reference.value)):
             return self._say("There is no reference to follow; paste one beside the article.", alarm=True)
-        longest = self.sliders["max_length"]
-        in_pieces = self._controls["counts"] == "pieces"  # of which few are under two characters
-        self._set(
-            longest, max(longest.value, len(self.reference.value) // 2 + 8 if in_pieces else len(words))
-        )
-        self._try(lambda: self._trial.ask(self._question(), prefix=self.reference.value))
+        # Few pieces are shorter than two characters.
+        size = len(reference) // 2 + 8 if self._settings["counts"] == "pieces" else len(words)
+        longest = max(self._settings["max_length"], size)
+        self._ask(self._asked.edited(prefix=reference, attend=(), max_length=longest))
 
-    def _keep(self) -> None:
-        self._trial.before = self._trial.after
-        self._refresh()
-
-    def _reset(self) -> None:
-        self._trial.reset()
-        self._take_defaults()
-
-    def _take_defaults(self) -> None:
-        controls, counts = self._controls, self._controls.get("counts")
-        self._adjusting = True
-        for name, slider in self.sliders.items():
-            label, _, most = _SLIDERS[name]
-            slider.description = label.format(counts=counts)
-            slider.max = max(
-                min(most, _MOST_SENTENCES) if counts == "sentences" else most, controls.get(name, 0)
-            )
-            slider.value = controls.get(name, slider.min)
-        for name, control in (self.sliders | {"p_gen": self.gate, "prefix": self.follow}).items():
-            control.layout.display = None if name in controls else "none"
-        self.force.value = False
-        self._adjusting = False
-        self._refresh()
-
-    def _question(self) -> Question:
-        decoding = {name: slider.value for name, slider in self.sliders.items() if name in self._controls}
-        if self.force.value:
-            decoding["p_gen"] = self.p_gen.value
-        return Question(self.model.value, self.article.value, self.reference.value or None, decoding)
-
-    def _refresh(self) -> None:
-        """Decode with the controls as they stand."""
-        if not self._adjusting:
-            self.p_gen.disabled = not self.force.value
-            self._try(lambda: self._trial.ask(self._question()))
+    def _ask(self, question: Question, compare: bool = True) -> None:
+        self._try(lambda: self._trial.ask(question, compare))
 
     def _try(self, change: Callable[[], None]) -> None:
-        self._say("Working…")
-        try:
+        if self._adjusting:
+            return
+        texts = {}  # a text that is refused stays in its box, to be mended
+        with self._working():
             change()
-        except SummlabError as error:
-            return self._say(str(error), alarm=True)
-        except BaseException:
-            self._say("The model stopped with an error; Jupyter's log console has it.", alarm=True)
-            raise
-        self._show(self._trial.shown())
-        self._say(" · ".join(filter(None, [self._trial.changes(), self._shortfall()])))
+            self._show(self._trial.shown())
+            self._say(" · ".join(filter(None, [self._trial.changes(), self._shortfall()])))
+            texts = {self.article: self._asked.text, self.reference: self._asked.reference}
+            texts |= {box: self._settings.get(name) for name, box in self.texts.items()}
+        self._adjusting = True
+        for box, text in texts.items():
+            box.value = text or ""
+        self._place_controls()
+        self._adjusting = False
+
+    def _place_controls(self) -> None:
+        settings, self.model.value = self._settings, self._asked.model
+        counts = settings.get("counts", "tokens")
+        for name, slider in self.sliders.items():
+            (label, _, most, _, resting), value = _SLIDERS[name], settings.get(name)
+            slider.description = label.format(counts=counts) + " (unset)" * (value is None)
+            slider.max = max(min(most, _MOST_SENTENCES) if counts == "sentences" else most, value or 0)
+            slider.value = resting if value is None else value
+        for name, control in (self.sliders | self.texts | {"prefix": self.follow}).items():
+            control.layout.display = None if name in settings else "none"
 
     def _shortfall(self) -> str:
-        least, written = self.sliders["min_length"].value, len(self.after.output) if self.after else 0
-        if self._controls.get("counts") != "tokens" or written >= least:
+        least, written = self._settings.get("min_length") or 0, len(self._trial.traces[-1].output)
+        if self._settings.get("counts") != "tokens" or written >= least:
             return ""
-        return f"Only {written} tokens: the minimum of {least} gives way to an article with little to copy."
-
-    def _say(self, text: str, alarm: bool = False) -> None:
-        colour = "var(--jp-error-color1, #d32f2f)" if alarm else "inherit"
-        role = "alert" if alarm else "status"
-        self.message.value = (
-            f'<span role="{role}" style="margin-left:1em;color:{colour}">{escape(text)}</span>'
+        return (
+            f"Only {written} tokens were written, not the minimum of {least}: the article has little to copy."
         )
 
 
-def _text_box(text: str, hint: str, share: int) -> widgets.Textarea:
-    layout = {"flex": f"{share} 1 0", "width": "auto"}
-    return widgets.Textarea(text, placeholder=hint, rows=4, continuous_update=False, layout=layout)
-
-
-def _button(label: str, tip: str, press: Callable[[], object], style: str = "") -> widgets.Button:
-    button = widgets.Button(description=label, tooltip=tip, button_style=style, layout={"width": "auto"})
-    button.on_click(lambda _: press())
-    return button
+def _text_box(text: str | None, share: int = 1, **options: Any) -> widgets.Textarea:
+    layout = {"flex": f"{share} 1 15em", "width": "auto"}
+    return widgets.Textarea(text or "", continuous_update=False, layout=layout, **options)

@@ -17,37 +17,23 @@ from summlab.trace import Trace
 from summlab.views.payload import Payload, payloads
 from summlab.views.static import static_traces
 
-_SCRIPTS = (
-    "dom",
-    "trace",
-    "scales",
-    "texts",
-    "inspector",
-    "support",
-    "influence",
-    "beam",
-    "matrix",
-    "pointing",
-    "panel",
-    "explorer",
-    "mount",
-)
-_STYLES = ("theme", "explorer")
+_UNNEEDED = re.compile(r"^ *(//.*\n|/\*.*\*/\n|\n)?", re.MULTILINE)  # indents, comments and empty lines
+_SPACED = re.compile(r"(?<=[{};,:])\s+| (?=[{}])")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _OUR_PAGE = begins(
     r'<!doctype html>\r?\n<html lang="en">.*?summlab</title></head>\r?\n<body [^>]*><div class="summlab '
 )
 
 
-def fragment(traces: Trace | Sequence[Trace]) -> str:
+def fragment(traces: Trace | Sequence[Trace], labels: Sequence[str] | None = None) -> str:
     """The explorer of one trace, or of several side by side, to put in a notebook's output or any page."""
-    listed = _listed(traces)
-    return embed({"traces": payloads(listed)}, static_traces(listed))
+    panels = payloads(listed := _listed(traces), labels)
+    return embed({"traces": panels}, static_traces(listed, panels))
 
 
 def page(traces: Trace | Sequence[Trace]) -> str:
     """The explorer as a whole HTML file."""
-    listed = _listed(traces)
+    panels = payloads(listed := _listed(traces))
     title = " · ".join([*dict.fromkeys(trace.system for trace in listed if trace.system), "summlab"])
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -55,7 +41,7 @@ def page(traces: Trace | Sequence[Trace]) -> str:
         '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
         f"<title>{_encodable(escape(title))}</title></head>\n"
         '<body style="margin:0;font-family:sans-serif">'
-        f"{embed({'traces': payloads(listed), 'whole_page': True}, static_traces(listed))}</body></html>\n"
+        f"{embed({'traces': panels, 'whole_page': True}, static_traces(listed, panels))}</body></html>\n"
     )
 
 
@@ -115,14 +101,13 @@ def to_json(data: Payload) -> str:
 @cache
 def script(browser: bool) -> str:
     """The viewer's files as one script, with its styles in the constant `STYLES`."""
-    extra = ("browser",) if browser else ()
-    styles = " ".join(" ".join(_asset(f"{name}.css") for name in (*_STYLES, *extra)).split())
-    code = "\n".join(_asset(f"{name}.js") for name in (*_SCRIPTS, *extra))
-    return f'"use strict";\nconst STYLES = {json.dumps(styles)};\n{code}'
-
-
-def _asset(name: str) -> str:
-    return (files("summlab.views") / "assets" / name).read_text("utf-8")
+    assets = sorted((files("summlab.views") / "assets").iterdir(), key=str)
+    wanted = [file for file in assets if browser or not file.name.startswith("browser")]
+    styles, code = (
+        _UNNEEDED.sub("", "".join(file.read_text("utf-8") for file in wanted if file.name.endswith(kind)))
+        for kind in (".css", ".js")
+    )
+    return f'"use strict";\nconst STYLES = {json.dumps(_SPACED.sub("", styles))};\n{code}'
 
 
 def _encodable(text: str) -> str:

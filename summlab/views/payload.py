@@ -6,18 +6,27 @@ import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
 import regex
 
-from summlab.analysis.causes import agreement_by_step, unit_ranges
+from summlab.analysis.causes import agreement_by_step, source_hits, span_attention, unit_ranges
 from summlab.base import limits
 from summlab.text import Tokens, tokenize
 from summlab.text.fragments import Overlap
-from summlab.trace import BeamNode, Floats, Spans, Trace, Verdict, origins_by_step, words_read, words_written
+from summlab.trace import (
+    BeamNode,
+    Floats,
+    Spans,
+    Trace,
+    Verdict,
+    origins_by_step,
+    overruled,
+    words_read,
+    words_written,
+)
 
 Payload = dict[str, Any]
 
@@ -26,6 +35,10 @@ SHOWN_UNITS = limits.SOURCE_TOKENS  # all that a model can attend to
 SHOWN_UNREAD_CHARACTERS = 12_000
 SHOWN_BEAM_ROWS = 10
 
+_AS_THEY_ARE = (
+    *("system", "unit", "truncated_at", "hidden", "summary", "output", "forced", "unknown"),
+    *("query", "ending", "usage", "parts", "attended", "heads_off", "attention_head"),
+)
 _DIGITS = np.frombuffer((string.ascii_letters + string.digits + "+/").encode(), np.uint8)
 _MOST = 4095  # that two of them hold
 _JOINED = regex.compile(r"\X")  # one character, as a reader sees it
@@ -34,23 +47,14 @@ _LONGEST_EMOJI = 16  # in code points
 
 def payloads(traces: Sequence[Trace], labels: Sequence[str] | None = None) -> list[Payload]:
     """Traces to show side by side. With several, each marks the words that the first (or second) lacks."""
-    shown = [payload(trace) for trace in named_apart(traces, labels is None)]
+    shown, names = [*map(payload, traces)], Counter((trace.system, trace.article) for trace in traces)
     for index, (trace, item) in enumerate(zip(traces, shown, strict=True)):
         item["label"] = labels[index] if labels else ""
         if len(traces) > 1:
             item["differs"] = _differences(trace.output, traces[0 if index else 1].output)
+            if not labels and (names[trace.system, trace.article] > 1 or not trace.system):
+                item["system"] = f"{trace.system or 'system'} ({index + 1})"
     return shown
-
-
-def named_apart(traces: Sequence[Trace], wanted: bool = True) -> list[Trace]:
-    """Several summaries of one article by systems of one name, or of none, are numbered."""
-    names = Counter((trace.system, trace.article) for trace in traces)
-    return [
-        replace(trace, system=f"{trace.system or 'system'} ({number})")
-        if wanted and len(traces) > 1 and (names[trace.system, trace.article] > 1 or not trace.system)
-        else trace
-        for number, trace in enumerate(traces, 1)
-    ]
 
 
 def payload(trace: Trace) -> Payload:
@@ -62,13 +66,9 @@ def payload(trace: Trace) -> Payload:
     end = len(shown)
     read, units = words_read(trace)
     present = {*article.words, *read}
-    origins = origins_by_step(trace)
     written, steps = words_written(trace)
-    fragments = dict(zip(steps, fragment_numbers(Overlap(written, read).origins()), strict=True))
-    beam = _best_branches(trace.beam or [])
     return {
-        "system": trace.system,
-        "unit": trace.unit,
+        **{name: getattr(trace, name) for name in _AS_THEY_ARE},
         "article": shown,
         "article_key": article_key(trace.article),
         "omitted": max(0, len(trace.article) - end),
@@ -76,33 +76,27 @@ def payload(trace: Trace) -> Payload:
         "spans": whole(shown, spans),
         "units_read": len(trace.spans),
         "sentences": [span for span in article.sentence_spans if span[0] < end],
-        "truncated_at": trace.truncated_at,
-        "hidden": trace.hidden or [],
-        "summary": trace.summary,
-        "output": trace.output,
+        "read_from": 0 if trace.parts else min([*spans, *(trace.hidden or [])], default=[0])[0],
         "output_spans": whole(trace.summary, trace.output_spans),
-        "forced": trace.forced,
         "followed": followed(trace),
-        "unknown": trace.unknown,
-        "origins": [None if at is None else units[at] for at in origins],
-        "fragments": list(fragments.values()),
+        "origins": [None if at is None else units[at] for at in origins_by_step(trace)],
+        "fragments": _fragment_numbers(Overlap(written, read), steps),
         "novel": sorted(
             {steps[at] for at, word in enumerate(written) if word not in present and _is_word(word)}
         ),
+        "overruled": overruled(trace),
         "repeats": repeated_steps(trace.output),
         "attention": None if trace.attention is None else _packed(trace.attention[:, :SHOWN_UNITS]),
         "heads": _heads(trace),
         "influence": _influence(trace),
         "salience": None if trace.salience is None else _rounded(trace.salience[:SHOWN_UNITS]),
         **{name: _rounded(getattr(trace, name)) for name in ("p_gen", "copy_share", "log_prob", "entropy")},
-        "alternatives": trace.alternatives
-        and [[(word, number(chance)) for word, chance in step] for step in trace.alternatives],
-        "beam": [(node.parent, node.word, number(node.log_prob, 2), node.fate) for node in beam] or None,
-        "beam_omitted": len(trace.beam or []) - len(beam),
+        "choices": trace.alternatives and [_choice(trace, *each) for each in enumerate(trace.alternatives)],
+        **_beam(trace.beam or []),
         "score": number(trace.score),
         "reference_score": number(trace.reference_score),
         "support": trace.support and [_verdict(verdict, article) for verdict in trace.support],
-        "reference": _reference(trace, article, set(read), end) if trace.reference else None,
+        "reference": _reference(trace, article, present if trace.parts else set(read), end),
     }
 
 
@@ -131,16 +125,34 @@ def article_key(article: str) -> int:
     return zlib.crc32(article.encode(errors="replace"))
 
 
-def fragment_numbers(origins: Sequence[int | None]) -> list[int | None]:
-    """For each word, which copied run of two or more words it belongs to."""
-    numbers: list[int | None] = [None] * len(origins)
-    count = 0
-    for step in range(1, len(origins)):
-        if (before := origins[step - 1]) is not None and origins[step] == before + 1:
-            if numbers[step - 1] is None:
-                numbers[step - 1], count = count, count + 1
-            numbers[step] = numbers[step - 1]
-    return numbers
+def _fragment_numbers(overlap: Overlap, steps: Sequence[int]) -> list[int | None]:
+    """For each step, which copied run of two or more words it belongs to. `steps` are those of the words."""
+    runs = enumerate(fragment for fragment in overlap.fragments() if fragment.length > 1)
+    numbers = {step: run for run, (start, length, _) in runs for step in steps[start : start + length]}
+    return [numbers.get(step) for step in dict.fromkeys(steps)]
+
+
+def _choice(trace: Trace, step: int, listed: list[tuple[str, float]]) -> tuple[list[tuple], int | None]:
+    """The likeliest words with their probabilities and any reason for losing, and the written one's place."""
+    word, words = trace.output[step], [each.strip().lower() for each, _ in listed]
+    if word not in words and trace.log_prob is not None:  # as in a trace of format 4, or a server's
+        listed = sorted([*listed, (word, math.exp(trace.log_prob[step]))], key=lambda pair: -pair[1])
+        words = [each.strip().lower() for each, _ in listed]
+    reasons = trace.reasons[step] if trace.reasons else {}
+    rows = [(each, number(chance), *filter(None, [reasons.get(each)])) for each, chance in listed]
+    return rows, words.index(word) if word in words else None
+
+
+def _beam(nodes: Sequence[BeamNode]) -> Payload:
+    """A node is its parent, word, fate and score, then the score's parts in the order of `score_parts`."""
+    kept = _best_branches(nodes)
+    names = list(dict.fromkeys(name for node in kept for name in node.parts or ()))
+    amounts = [[node.score, *((node.parts or {}).get(name, 0) for name in names)] for node in kept]
+    rows = [
+        (node.parent, node.word, node.fate, *(number(each, 2) for each in own))
+        for node, own in zip(kept, amounts, strict=True)
+    ]
+    return {"beam": rows or None, "score_parts": names, "beam_omitted": len(nodes) - len(kept)}
 
 
 def repeated_steps(words: Sequence[str]) -> list[int]:
@@ -150,9 +162,11 @@ def repeated_steps(words: Sequence[str]) -> list[int]:
     return sorted({at + offset for at in again for offset in range(3)})
 
 
-def _reference(trace: Trace, article: Tokens, read: set[str], end: int) -> Payload:
+def _reference(trace: Trace, article: Tokens, read: set[str], end: int) -> Payload | None:
     """How far each reference word got: into the summary, the model, the article or nowhere."""
-    tokens = tokenize(trace.reference or "", lines=True)
+    if not trace.reference:
+        return None
+    tokens = tokenize(trace.reference, lines=True)
     written = set() if followed(trace) else set(words_written(trace)[0])
     stages = {"written": written, "read": read, "unread": set(article.words)}
     fates = [
@@ -190,7 +204,7 @@ def _best_branches(nodes: Sequence[BeamNode]) -> list[BeamNode]:
 
     def rank(index: int) -> tuple[int, bool, bool, float]:
         node = nodes[index]
-        return depths[index], node.fate != "chosen", node.fate == "pruned", -node.log_prob
+        return depths[index], node.fate != "chosen", node.fate == "pruned", -node.score
 
     kept: list[BeamNode] = []
     places, rows = {-1: -1}, Counter[int]()
@@ -219,25 +233,31 @@ def _heads(trace: Trace) -> Payload | None:
         return None
     pages = _digits(units // (_MOST + 1)) if units.max(initial=0) > _MOST else None
     places = {"units": _digits(units % (_MOST + 1)), "pages": pages}
-    return {"shape": units.shape[1:], **places, "weights": _packed(weights)}
+    hits = source_hits(trace, units[..., 0])
+    figures = {
+        "alignments": _rounded(hits.mean(0) if len(hits) else None),
+        "effects": _rounded(trace.head_effects),
+    }
+    return {"shape": units.shape[1:], **places, "weights": _packed(weights), **figures}
 
 
 def _influence(trace: Trace) -> Payload | None:
     """Falls are packed as weights are, and so are rises."""
     if (influence := trace.influence) is None:
         return None
-    agrees = np.ones(len(influence)) if trace.attention is None else agreement_by_step(trace)
-    return {
+    shown = {
         "by": trace.influence_by,
         "spans": whole(trace.article, trace.influence_spans or []),
         "units": unit_ranges(trace).tolist(),
         "falls": _packed(influence),
         "rises": _packed(-influence),
-        "disagrees": np.flatnonzero(agrees == 0).tolist(),
-        "agreement": None
-        if trace.attention is None or np.isnan(agrees).all()
-        else number(float(np.nanmean(agrees))),
+        "unmeasured": np.flatnonzero(np.isnan(influence).all(0)).tolist(),
     }
+    if trace.attention is None or np.isnan(agrees := agreement_by_step(trace)).all():
+        return shown
+    attention, steps = span_attention(trace), np.flatnonzero(agrees == 0).tolist()
+    attended = {step: (int(attention[step].argmax()), number(attention[step].max())) for step in steps}
+    return shown | {"disagrees": attended, "agreement": number(np.nanmean(agrees))}
 
 
 def _digits(codes: np.ndarray) -> str:
@@ -253,4 +273,4 @@ def number(value: float | None, digits: int = 4) -> float | None:
 
 
 def _rounded(values: Floats | None) -> list[float | None] | None:
-    return None if values is None else [number(value) for value in values.tolist()]
+    return None if values is None else [number(value) for value in values.ravel().tolist()]

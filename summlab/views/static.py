@@ -5,21 +5,22 @@ from html import escape
 
 import numpy as np
 
+from summlab.analysis.causes import LEAST_CAUSE
 from summlab.trace import Trace
-from summlab.views.payload import Payload, clipped, followed, named_apart, whole
+from summlab.views.payload import Payload, clipped, whole
 
 SHOWN_CHARACTERS = 8_000
 HINT = "Static view. Allow scripts, or trust the notebook, to explore it."
-_ORANGE, _BLUE = "240, 150, 30", "70, 150, 235"
+_ORANGE, _BLUE = "240,150,30", "70,150,235"
+_GREY = "color:gray"
 
 
-def static_traces(traces: Sequence[Trace]) -> str:
-    width = f"{100 // len(traces)}%" if len(traces) <= 3 else "33%"
-    column = f"display:inline-block;vertical-align:top;width:{width};min-width:280px;text-align:left"
-    columns = "".join(f'<div style="{column}">{_column(trace)}</div>' for trace in named_apart(traces))
-    return (
-        f'<div style="line-height:1.6">{columns}<div style="padding:12px"><small>{HINT}</small></div></div>'
-    )
+def static_traces(traces: Sequence[Trace], panels: Sequence[Payload]) -> str:
+    """`panels` are the traces' payloads."""
+    size = f"width:{100 // min(len(traces), 4)}%;min-width:280px"
+    column = f"display:inline-block;vertical-align:top;{size};text-align:left;word-wrap:break-word"
+    columns = "".join(f'<div style="{column}">{body}</div>' for body in map(_column, traces, panels))
+    return f'<div style="line-height:1.6">{columns}{_section("", HINT, "")}</div>'
 
 
 def static_browser(heading: Payload, slices: Sequence[Payload], worst: Sequence[Payload]) -> str:
@@ -39,15 +40,17 @@ def _cell(value: object) -> str:
     return f"{value:.2f}" if isinstance(value, float) else _text("" if value is None else str(value))
 
 
-def _column(trace: Trace) -> str:
-    title = "Reference followed" if followed(trace) else "Summary"
-    parts = [_section(f"{title} by {trace.system}" if trace.system else title, *_summary(trace))]
-    if trace.support:
-        parts.append(_section("Support", "each sentence, and what it was judged against", _support(trace)))
-    if trace.reference and not followed(trace):
-        parts.append(_section("Reference", "", _text(clipped(trace.reference, SHOWN_CHARACTERS))))
-    parts.append(_section("Article", *_article(trace)))
-    return "".join(parts)
+def _column(trace: Trace, panel: Payload) -> str:
+    title = panel["label"] or ("Reference followed" if panel["followed"] else "Summary")
+    reference = "" if panel["followed"] else clipped(trace.reference or "", SHOWN_CHARACTERS)
+    sections = [
+        (f"{title} by {panel['system']}" if panel["system"] else title, *_summary(trace)),
+        ("Support", "each sentence with its doubtful words underlined, and its evidence", _support(trace)),
+        ("Causes", "words, and the span whose removal lowers their probability most", _causes(trace)),
+        ("Reference", "", _text(reference)),
+        ("Article", *_article(trace, panel["read_from"])),
+    ]
+    return "".join(_section(name, legend, body) for name, legend, body in sections if body)
 
 
 def _section(title: str, legend: str, body: str) -> str:
@@ -66,14 +69,26 @@ def _summary(trace: Trace) -> tuple[str, str]:
 
 def _support(trace: Trace) -> str:
     lines = []
-    for span, score, supported, evidence in trace.support or []:
+    for (start, end), score, supported, evidence, doubts in trace.support or []:
+        marks = [
+            ((max(first - start, 0), last - start), "text-decoration:underline") for first, last in doubts
+        ]
+        sentence = _shaded(trace.summary[start:end], sorted(marks))
         quotes = " … ".join(trace.article[slice(*place)] for place in evidence)
-        lines.append(f"<b>{'✓' if supported else '✗'} {score:.2f}</b> {_text(trace.summary[slice(*span)])}")
-        lines.append(_mark(quotes, "color:gray"))
+        lines += [f"<b>{'✓' if supported else '✗'} {score:.2f}</b> {sentence}", _mark(quotes, _GREY)]
     return "<br>".join(lines)
 
 
-def _article(trace: Trace) -> tuple[str, str]:
+def _causes(trace: Trace) -> str:
+    words: dict[str, list[str]] = {}
+    for step, falls in enumerate(() if trace.influence is None else np.nan_to_num(trace.influence)):
+        if falls.max() >= LEAST_CAUSE and trace.influence_spans:
+            cause = trace.article[slice(*trace.influence_spans[falls.argmax()])]
+            words.setdefault(cause, []).append(trace.summary[slice(*trace.output_spans[step])])
+    return "<br>".join(f"{_text(' '.join(each))} ← {_mark(cause, _GREY)}" for cause, each in words.items())
+
+
+def _article(trace: Trace, read_from: int) -> tuple[str, str]:
     text = clipped(trace.article, SHOWN_CHARACTERS)
     read = text[: trace.truncated_at]
     name, weights = "salience", trace.salience
@@ -83,10 +98,12 @@ def _article(trace: Trace) -> tuple[str, str]:
     marks = [
         (span, _tint(_ORANGE, level)) for span, level in zip(trace.spans, levels, strict=True) if level > 0.08
     ]
-    marks += [(span, "text-decoration:line-through") for span in trace.hidden or []]
+    marks += [(span, "text-decoration:line-through") for span in trace.hidden or []] + [
+        ((0, read_from), _GREY)
+    ]
     body = _shaded(read, sorted(mark for mark in marks if mark[0][1] <= len(read)))
     if len(read) < len(text):
-        body += f' <b>[reading stopped here]</b> <span style="color:gray">{_text(text[len(read) :])}</span>'
+        body += f" <b>[reading stopped here]</b> {_mark(text[len(read) :], _GREY)}"
     if len(text) < len(trace.article):
         body += f" <i>… {len(trace.article) - len(text):,} more characters</i>"
     return "" if weights is None else _mark(name, _tint(_ORANGE, 1)), body
@@ -96,14 +113,14 @@ def _shaded(text: str, marks: Iterable[tuple[tuple[int, int], str]]) -> str:
     parts, at = [], 0
     listed = list(marks)
     for (start, end), (_, style) in zip(whole(text, [span for span, _ in listed]), listed, strict=True):
-        if start >= at:
+        if end > start >= at:
             parts += [_text(text[at:start]), _mark(text[start:end], style)]
             at = end
     return "".join([*parts, _text(text[at:])])
 
 
 def _tint(colour: str, level: float) -> str:
-    return f"background-color:rgba({colour}, {0.55 * min(np.nan_to_num(level), 1):.2f})"
+    return f"background-color:rgba({colour},{0.55 * min(np.nan_to_num(level), 1):.2f})"
 
 
 def _mark(text: str, style: str) -> str:

@@ -1,5 +1,6 @@
 """One article under changing settings and edits: the state behind what-if, and behind a browsed example."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -8,7 +9,14 @@ from summlab.text import summary_words
 from summlab.trace import Spans, Trace
 from summlab.views.payload import Payload, article_key, payloads
 
-EDITS = ("prefix", "hide")
+# The settings that a click changes, with what each one counts.
+EDITS = {
+    "prefix": "forced words",
+    "hide": "hidden spans",
+    "attend": "words redirected",
+    "heads_off": "heads off",
+}
+_UNDO_STEPS = 100
 
 
 class ExploredSystem(NamedTuple):
@@ -16,7 +24,7 @@ class ExploredSystem(NamedTuple):
 
     write: Callable[..., Trace]  # of a text, a reference and settings
     explain: Callable[..., Trace]  # of a trace, a kind of span and its settings
-    controls: Mapping[str, Any]  # what may be changed or asked for
+    controls: Mapping[str, Any]  # what may be changed or asked for, with each setting's default
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,13 @@ class Question:
     reference: str | None
     decoding: Mapping[str, Any]
 
+    def edited(self, **edits: Any) -> "Question":
+        """An empty edit is left out, so that taking an edit back gives the first question again."""
+        kept = {
+            name: value for name, value in {**self.decoding, **edits}.items() if value or name not in EDITS
+        }
+        return replace(self, decoding=kept)
+
 
 class Answer(NamedTuple):
     question: Question
@@ -35,101 +50,97 @@ class Answer(NamedTuple):
 
 
 class Trial:
-    """`before` is what is compared against, and `after` the latest. A change that fails alters nothing."""
+    """Every change can be undone, and a change that fails alters nothing."""
 
     def __init__(self, subjects: Mapping[str, ExploredSystem], first: Answer | None = None) -> None:
-        self.subjects, self.before, self.after = subjects, first, first
-        self._asked = first and first.question  # without the edits
-        self._edits: list[dict[str, Any]] = [{}]  # after each click, so that it can be undone
+        self.subjects = subjects
+        # The answer to compare with, then the latest if it differs.
+        self.answers = [Answer(first.question.edited(), first.trace)] if first else []
+        self.earlier = deque[list[Answer]](maxlen=_UNDO_STEPS)
 
-    def ask(self, asked: Question, **edits: Any) -> None:
-        """Edits belong to one article, and so does the comparison."""
-        if self.before and self.before.question.text != asked.text:
-            self.reset()
-        self._answer(asked, [*self._edits, self._edits[-1] | edits] if edits else self._edits)
-
-    def reset(self) -> None:
-        self.before, self._edits = None, [{}]
+    def ask(self, question: Question, compare: bool = True) -> None:
+        """Summaries are compared only within one article, and against one reference."""
+        questions = [question]
+        if compare and self.answers and self.answers[0].question.text == question.text:
+            first = replace(self.answers[0].question, reference=question.reference)
+            questions = [question] if first == question else [first, question]
+        if questions != [answer.question for answer in self.answers]:
+            answers = [*map(self._answer, questions)]
+            self.earlier.extend([self.answers] if self.answers else [])
+            self.answers = answers
 
     def act(self, message: Payload) -> None:
         """Apply a click in the viewer, unless that was still showing another article."""
-        if not (self._asked and self.after and self.before):
+        action, (question, trace) = message["action"], self.answers[-1]
+        clicked = self.answers[-1 if message.get("panel") else 0]
+        hidden = question.decoding.get("hide", [])
+        if message["article"] != article_key(trace.article):
             return
-        if message["article"] != article_key(self.after.trace.article):
-            return
-        action, hidden = message["action"], self.after.question.decoding.get("hide", [])
-        if action == "explain":
-            self._explain(self.after if message["panel"] else self.before, message["by"])
-        elif action == "undo":
-            self._answer(self._asked, self._edits[:-1] or [{}])
-        elif action == "prefix":
-            self.ask(self._asked, prefix=message["words"])
+        if action == "undo":
+            self.answers = self.earlier.pop() if self.earlier else self.answers
+        elif action == "explain":
+            self._explain(clicked, message["by"], message.get("spans"))
+        elif action in ("prefix", "attend"):
+            words, attended = message["words"], clicked.trace.attended or {}
+            attend = {step: span for step, span in attended.items() if step < len(words)}
+            attend |= {len(words): tuple(message["span"])} if action == "attend" else {}
+            self.ask(question.edited(prefix=words, attend=attend))
+        elif action == "heads_off":
+            heads, head = {*(trace.heads_off or [])}, {tuple(message["head"])}
+            self.ask(question.edited(heads_off=sorted(heads | head if message["off"] else heads - head)))
         elif action == "hide":
-            self.ask(self._asked, hide=_merged([*hidden, *message["spans"]]))
+            self.ask(question.edited(hide=_merged([*hidden, *message["spans"]])))
         elif action == "restore":
             start, end = message["span"]
-            self.ask(self._asked, hide=[span for span in hidden if span[1] <= start or end <= span[0]])
+            self.ask(question.edited(hide=[span for span in hidden if span[1] <= start or end <= span[0]]))
 
     @property
     def traces(self) -> list[Trace]:
-        return [answer.trace for answer in self._answers()]
+        return [answer.trace for answer in self.answers]
 
     def shown(self) -> Payload:
-        answers = self._answers()
-        panels = payloads(self.traces, ["Before", "After"] if len(answers) > 1 else None)
-        for panel, answer in zip(panels, answers, strict=True):
-            assert self.after is not None
-            edits = [name for name in EDITS if name in self.subjects[self.after.question.model].controls]
-            panel["can"] = edits + ["explain"] * ("explain" in self.subjects[answer.question.model].controls)
-        return {"traces": panels, "undoes": len(self._edits) > 1}
+        """Edits apply to the latest summary's system, and `explain` to each summary's own."""
+        panels = payloads(self.traces, ["Before", "After"] if len(self.answers) > 1 else None)
+        edits = EDITS.keys() & self.subjects[self.answers[-1].question.model].controls.keys()
+        for panel, (question, trace) in zip(panels, self.answers, strict=True):
+            own = self.subjects[question.model].controls
+            can = (edits - {"prefix", "attend"} if trace.parts else edits) | own.keys() & {"explain"}
+            panel |= {"can": sorted(can), "in_pieces": own.get("counts") == "pieces"}
+        return {"traces": panels, "undoes": bool(self.earlier)}
 
     def changes(self) -> str:
         """How the two questions differ, in words."""
-        if not (self.before and self.after):
-            return ""
-        old, new = ({"model": each.model, **each.decoding} for each, _ in (self.before, self.after))
-        names = [name for name in old | new if old.get(name) != new.get(name)]
-        if old["model"] != new["model"]:  # with settings of its own
-            names = [name for name in names if name in ("model", *EDITS)]
-        return " · ".join(
-            f"{name}: {_said(name, old.get(name))} → {_said(name, new.get(name))}" for name in names
+        last = self.earlier[-1][-1].question if self.earlier else None
+        if last and last.text != self.answers[-1].question.text and EDITS.keys() & last.decoding.keys():
+            return "The edits were for the earlier text; Undo brings them back."
+        old, new = (
+            {"model": each.model, **self.subjects[each.model].controls, **each.decoding}
+            for each, _ in (self.answers[0], self.answers[-1])
         )
+        names = old | new if old["model"] == new["model"] else ["model", *EDITS]  # each has its own settings
+        said = {EDITS.get(name, name): [_said(name, each.get(name)) for each in (old, new)] for name in names}
+        return " · ".join(f"{name}: {was} → {now}" for name, (was, now) in said.items() if was != now)
 
-    def _answers(self) -> list[Answer]:
-        if not (self.before and self.after):
-            return []
-        return [self.before] if self.before.question == self.after.question else [self.before, self.after]
-
-    def _answer(self, asked: Question, edits: list[dict[str, Any]]) -> None:
-        controls = self.subjects[asked.model].controls
-        edited = {name: value for name, value in edits[-1].items() if name in controls}
-        changed = {name: value for name, value in edited.items() if value or asked.decoding.get(name)}
-        decoding = {**asked.decoding, **changed}
-        after = self._written(replace(asked, decoding=decoding))
-        compared = replace((self.before or after).question, reference=asked.reference)
-        self.before = after if compared == after.question else self._written(compared)
-        self.after, self._asked, self._edits = after, asked, edits
-
-    def _written(self, question: Question) -> Answer:
-        for known in (self.before, self.after):
-            if known and known.question == question:
+    def _answer(self, question: Question) -> Answer:
+        for known in self.answers:
+            if known.question == question:
                 return known
         write = self.subjects[question.model].write
         return Answer(question, write(question.text, question.reference, **question.decoding))
 
-    def _explain(self, answer: Answer, by: str) -> None:
-        question, trace = answer
-        found = Answer(question, self.subjects[question.model].explain(trace, by, **question.decoding))
-        self.before, self.after = (
-            found if each and each.question == question else each for each in (self.before, self.after)
+    def _explain(self, answer: Answer, by: str, spans: list[int] | None) -> None:
+        subject = self.subjects[answer.question.model]
+        options: dict[str, Any] = {"spans": spans} if spans else {}
+        found = answer._replace(
+            trace=subject.explain(answer.trace, by, **options, **answer.question.decoding)
         )
+        self.answers = [found if each is answer else each for each in self.answers]
 
 
 def _said(name: str, value: Any) -> str:
-    if name not in EDITS:
-        return "unset" if value is None else str(value)
-    size = len(summary_words(value) if isinstance(value, str) else value or ())
-    return f"{size} {'token' if name == 'prefix' else 'span'}{'s' * (size != 1)}"
+    if name in EDITS:
+        return str(len(summary_words(value) if isinstance(value, str) else value or ()))
+    return "unset" if value is None else f"“{value}”" if name in ("query", "prompt", "system") else str(value)
 
 
 def _merged(spans: Spans) -> Spans:

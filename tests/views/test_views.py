@@ -19,7 +19,6 @@ from view_traces import (
     HOSTILE,
     REFERENCE,
     TOY,
-    TOY_DEFAULTS,
     bare,
     browsed,
     by_sentence,
@@ -32,8 +31,8 @@ import summlab
 from summlab import SummlabError, views
 from summlab.analysis.traces import alignment
 from summlab.trace import BeamNode
-from summlab.views.payload import SHOWN_BEAM_ROWS, article_key, payload, payloads, repeated_steps
-from summlab.views.trials import ExploredSystem
+from summlab.views.payload import SHOWN_BEAM_ROWS, SHOWN_UNITS, article_key, payload, payloads, repeated_steps
+from summlab.views.trials import Answer, ExploredSystem, Question, Trial
 
 
 def long_trace(words=400, steps=100):
@@ -48,7 +47,9 @@ def shown(widget):
 
 def click(widget, **message):
     """What the page sends when the user acts."""
-    widget.viewer._handle_custom_msg({"article": article_key(ARTICLE), "seen": ["", ""]} | message, [])
+    widget.viewer._handle_custom_msg(
+        {"article": article_key(ARTICLE), "seen": ["", ""], "at": 0} | message, []
+    )
 
 
 def test_a_page_needs_no_notebook_or_plotting_library():
@@ -69,7 +70,9 @@ def test_a_huge_article_gives_a_bounded_page_that_says_what_it_leaves_out():
     trace = bare("Rain fell on the plain. " * 8_000, "rain fell")
     data = payload(trace)
     assert len(data["article"]) + data["omitted"] == len(trace.article)
-    assert len(views.page(trace)) < 400_000
+    larger = bare("Rain fell on the plain. " * 16_000, "rain fell")
+    assert len(views.page(larger)) - len(views.page(trace)) < 20  # only its counts are longer
+    assert len(views.page(trace)) < 40 * SHOWN_UNITS  # bytes for each word that is drawn
 
 
 def test_a_sentence_written_in_one_step_is_copied_and_not_novel():
@@ -129,7 +132,7 @@ def test_a_wide_beam_is_cut_to_a_tree_that_keeps_the_chosen_path(seed):
     data = payload(made_up(beam=nodes))
     parents = {node.word: nodes[node.parent].word for node in nodes if node.parent >= 0}
     assert all(parents[word] == data["beam"][at][1] for at, word, *_ in data["beam"] if at >= 0)
-    assert sum(fate == "chosen" for *_, fate in data["beam"]) == 12
+    assert sum(fate == "chosen" for _, _, fate, _ in data["beam"]) == 12
     assert len(data["beam"]) == len(nodes) - data["beam_omitted"] <= 12 * SHOWN_BEAM_ROWS
 
 
@@ -153,15 +156,21 @@ def test_heatmap_draws_attention_p_gen_and_coverage():
 
 
 @pytest.mark.parametrize(
-    ("words", "steps", "width"), [(400, 60, None), (3000, 300, None), (400, 120, 5), (60, 9, 6.5)]
+    ("words", "steps", "width", "room"),
+    [(400, 60, None, "attended"), (3000, 300, None, "some"), (400, 120, 5, "some"), (60, 9, 6.5, "attended")],
 )
-def test_heatmap_labels_do_not_overlap(words, steps, width):
+def test_heatmap_names_the_attended_words_without_overlap(words, steps, width, room):
     article = " ".join(f"extraordinarily{n}" if n % 7 == 6 else f"word{n}" for n in range(words))
-    figure = views.heatmap(made_up(article, " ".join(article.split()[6 : 3 * steps : 3])), width=width)
+    attended = article.split()[6 : 3 * steps : 3]
+    trace = made_up(article, " ".join(attended))
+    peaks = np.linspace(1, 0.6, len(attended), dtype=np.float32)  # so the earliest are the most attended
+    figure = views.heatmap(replace(trace, attention=trace.attention * peaks[:, None]), width=width)
     FigureCanvasAgg(figure).draw()
     main = next(part for part in figure.axes if part.get_label() == "attention")
-    assert {label.get_text() for label in main.get_xticklabels()} <= set(article.split())
-    assert len(main.get_xticklabels()) >= min(steps - 2, 10)
+    named = [label.get_text() for label in main.get_xticklabels()]
+    assert named == (attended if room == "attended" else attended[: len(named)])
+    if room == "some":  # as many as fit
+        assert len(named) * main.get_xticklabels()[0].get_window_extent().width > 0.7 * main.bbox.width
     for labels in (main.get_xticklabels(), main.get_yticklabels()):
         boxes = [label.get_window_extent() for label in labels]
         assert not any(first.overlaps(second) for first, second in pairwise(boxes))
@@ -317,9 +326,8 @@ def test_in_colab_the_box_carries_its_viewers_metadata(editor, monkeypatch, brow
 
 def test_what_if_decodes_once_for_each_change_and_keeps_the_first_result(editor, calls):
     editor.sliders["max_length"].value = 3
-    editor.force.value = True
-    defaults = TOY_DEFAULTS
-    assert calls == [defaults, defaults | {"max_length": 3}, defaults | {"max_length": 3, "p_gen": 1}]
+    editor.sliders["p_gen"].value = 0
+    assert calls == [{}, {"max_length": 3}, {"max_length": 3, "p_gen": 0}]
     assert [(item["label"], len(item["output"])) for item in shown(editor)["traces"]] == [
         ("Before", 8),
         ("After", 3),
@@ -335,13 +343,13 @@ def test_what_if_gives_a_baseline_no_settings(editor, calls):
 def test_what_if_drops_edits_that_a_baseline_cannot_take(editor, calls):
     click(editor, action="prefix", words=["two"])
     editor.model.value = "baseline"
-    assert calls[-1] == {} and "model: toy → baseline<" in editor.message.value
+    assert calls[-1] == {} and ">model: toy → baseline<" in editor.message.value
 
 
 def test_what_if_keeps_the_lengths_in_order_and_makes_room_for_the_reference(editor, calls):
     editor.sliders["min_length"].value = 12
     editor.sliders["max_length"].value = 1
-    assert [(call["min_length"], call["max_length"]) for call in calls] == [(2, 8), (12, 12), (1, 1)]
+    assert calls[1:] == [{"min_length": 12, "max_length": 12}, {"min_length": 1, "max_length": 1}]
     editor.reference.value = "Freya sank boats."
     editor._follow()
     assert editor.after.output == ["freya", "sank", "boats", "."]
@@ -360,6 +368,62 @@ def test_what_if_starts_afresh_on_a_new_article(editor):
     editor.article.value = "Snow fell."
     click(editor, action="hide", spans=[[0, 4]])  # from the view of the old one
     assert [item["summary"] for item in shown(editor)["traces"]] == ["Snow fell."]
+
+
+def test_undo_brings_back_the_edits_that_a_change_to_the_article_dropped(editor):
+    click(editor, action="prefix", words=["oslo"])
+    click(editor, action="hide", spans=[[0, 8]])
+    edited = editor.after
+    editor.article.value = ARTICLE + " "
+    assert editor.after.hidden is None and "Undo brings them back" in editor.message.value
+    click(editor, action="undo", article=article_key(ARTICLE + " "))
+    assert editor.after is edited and editor.article.value == ARTICLE
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_sliders_always_agree_with_the_summary_and_undo_retraces_every_step(editor, seed):
+    chance, states = random.Random(seed), [editor.after]
+    for _ in range(30):
+        if (kind := chance.choice(["max_length", "min_length", "prefix", "undo"])) == "undo":
+            click(editor, action="undo")
+            states = states[:-1] or states
+            assert editor.after is states[-1]
+            continue
+        steps = len(editor._trial.earlier)
+        if kind == "prefix":  # one that is longer than max_length is refused, as is the reverse
+            click(editor, action="prefix", words=["oslo"] * chance.randrange(9))
+        else:
+            editor.sliders[kind].value = chance.randrange(1, 12)
+        states += [editor.after] * (len(editor._trial.earlier) - steps)
+        assert editor.sliders["max_length"].value == len(editor.after.output)
+
+
+def test_moved_attention_lasts_only_while_the_words_before_it_do(editor, calls):
+    click(editor, action="attend", words=["a"], span=[2, 8])
+    click(editor, action="attend", words=["a", "walrus", "named"], span=[0, 1], panel=1)
+    assert calls[-1] == {"prefix": ["a", "walrus", "named"], "attend": {1: (2, 8), 3: (0, 1)}}
+    click(editor, action="prefix", words=["a", "boat"], panel=1)
+    assert calls[-1]["attend"] == {1: (2, 8)}
+    click(editor, action="prefix", words=["a"], panel=1)
+    assert calls[-1] == {"prefix": ["a"]}
+
+
+def test_a_server_is_sent_only_what_was_set(calls):
+    def write(text, reference, **settings):
+        calls.append(settings)
+        return bare()
+
+    controls = {"temperature": None, "max_length": None, "prompt": "{article}", "query": ""}
+    editor = views.what_if({"chat": ExploredSystem(write, None, controls)}, ARTICLE, query="Who?")
+    assert editor.sliders["temperature"].description == "Temperature (unset)"
+    assert (editor.texts["query"].value, editor.texts["system"].layout.display) == ("Who?", "none")
+    editor.sliders["temperature"].value = 0
+    editor.texts["prompt"].value = "{query} {article}"
+    assert calls[::2] == [
+        {"query": "Who?"},
+        {"query": "Who?", "temperature": 0, "prompt": "{query} {article}"},
+    ]
+    assert editor.sliders["temperature"].description == "Temperature"
 
 
 def test_a_reference_stays_with_an_edited_article_and_goes_with_a_new_one(editor):
@@ -393,13 +457,17 @@ def test_each_model_is_offered_the_controls_that_it_takes(name, settings, lacks,
     editor = model.explore(ARTICLE, "Freya sank boats.")
     can = shown(editor)["traces"][0]["can"]
     uses = {
-        name: lambda slider=slider: setattr(slider, "value", 2) for name, slider in editor.sliders.items()
+        name: lambda slider=slider: setattr(slider, "value", 2)
+        for name, slider in editor.sliders.items()
+        if name not in ("temperature", "top_p", "seed")
     }
-    uses |= {"p_gen": lambda: setattr(editor.force, "value", True), "prefix": editor.follow.click}
+    uses |= {"prefix": editor.follow.click}
     uses |= {"hide": lambda: click(editor, action="hide", spans=[[0, 8]])}
     uses |= {"explain": lambda: click(editor, action="explain", by="sentence", panel=1)}
-    widgets = editor.sliders | {"p_gen": editor.gate, "prefix": editor.follow}
-    offered = {name for name, widget in widgets.items() if widget.layout.display != "none"}.union(can)
+    widgets = editor.sliders | {"prefix": editor.follow}
+    offered = {name for name, widget in widgets.items() if widget.layout.display != "none"}.union(
+        can
+    ) & uses.keys()
     assert offered == uses.keys() - set(lacks.split())
     for name in filter(offered.__contains__, uses):
         uses[name]()
@@ -419,7 +487,7 @@ def test_what_if_shows_a_mistake_and_recovers(editor):
     editor.sliders["beam"].value = 2
     assert "beam: 4 → 2" in editor.message.value
     editor.article.value = " "
-    assert "&lt;empty&gt;" in editor.message.value
+    assert "&lt;empty&gt;" in editor.message.value and editor.article.value == " "
 
 
 def test_browser_slices_equal_a_group_by():
@@ -461,8 +529,24 @@ def test_browser_notes_become_slices_and_can_be_found():
     assert saved == [("id-7", "Wrong (city", ["place", "name"])]
     click(widget, action="list", query={"slice": "tags:place", "text": "g (CITY"})
     assert [row["id"] for row in shown(widget)["listing"]["rows"]] == ["id-7"]
+    click(widget, action="list", query={"text": "NAME"})
+    assert [row["id"] for row in shown(widget)["listing"]["rows"]] == ["id-7"]
     click(widget, action="annotate", at=7, note="", tags="")
     assert shown(widget)["query"]["slice"] == "all"
+
+
+def test_a_browsed_example_keeps_its_edits_when_it_is_opened_again():
+    def trial(_id, trace):
+        return Trial({"toy": TOY}, Answer(Question("toy", ARTICLE, None, {"hide": ()}), trace))
+
+    widget = views.browser(scored_examples(), browsed()._replace(trial=trial))
+    click(widget, action="hide", spans=[[0, 8]])
+    for at in (0, 1, 0):
+        click(widget, action="open", at=at)
+        assert shown(widget)["example"]["undoes"] == (at == 0)
+    assert shown(widget)["example"]["traces"][1]["hidden"] == [[0, 8]]
+    click(widget, action="restore", span=[0, 8])
+    assert len(shown(widget)["example"]["traces"]) == 1
 
 
 def test_browser_copes_with_gaps_and_failures():
@@ -475,6 +559,7 @@ def test_browser_copes_with_gaps_and_failures():
     assert shown(widget)["example"]["problem"] == "The run has moved."
     assert [row["value"] for row in shown(widget)["listing"]["rows"]] == [1, 2, None]
     click(widget, action="annotate", at=2, note="lost", tags="")
-    assert "not kept" in shown(widget)["status"] and shown(widget)["example"]["note"] == ""
+    assert "is not saved: The run has moved" in shown(widget)["noted"]["2"]["status"]
+    assert shown(widget)["example"]["note"] == ""
     with pytest.raises(SummlabError, match="no column 'output'"):
         views.browser(examples.drop(columns="output"), browsed())

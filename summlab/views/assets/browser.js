@@ -31,11 +31,11 @@ function sliceTable({ slices, query, scores }, ask) {
   return h("table", {}, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, rows));
 }
 
-function exampleTable({ listing, query, example }, open) {
+function exampleTable({ listing, query }, chosen, open) {
   const digits = listing.rows.every((row) => Number.isInteger(row.value ?? 0)) ? 0 : 2;
   const rows = listing.rows.map((row) => {
     const chips = [row.labels.map((label) => h("span.tag", {}, label)), row.tags.map((tag) => h("span.tag.own", {}, tag))];
-    return choiceRow(row.at === example?.at, () => open(row), [
+    return choiceRow(row.at === chosen.at, () => open(row), [
       h("td.number", {}, h("b", {}, fixed(row.value, digits))),
       h("td", {}, h("div.output", {}, row.output || "(nothing written)"), h("div.about", {}, h("span.hint", {}, row.id), chips, row.note && h("em", {}, row.note))),
       h("td.open", {}, "›"),
@@ -45,47 +45,37 @@ function exampleTable({ listing, query, example }, open) {
   return h("table", {}, h("thead", {}, head), h("tbody", {}, rows.length ? rows : h("tr", {}, h("td.hint", { colspan: 3 }, "No example matches."))));
 }
 
-// Each note goes with what the form showed before, so that the kernel can keep what another tab has written since.
-function noteForm(example, act) {
-  const note = h("input", { type: "text", placeholder: "What went wrong?", "aria-label": "Note" });
-  const tags = h("input", { type: "text", placeholder: "tags, with commas", "aria-label": "Tags" });
-  const typed = () => [note.value, tags.value];
-  let seen = typed();
-  function save() {
-    if (!same(typed(), seen)) act({ action: "annotate", at: example.at, note: note.value, tags: tags.value, seen });
-    seen = typed();
-  }
-  function show(held) {
-    if (same(typed(), seen)) seen = [note.value, tags.value] = [held.note, held.tags.join(", ")];
-  }
-  // Not a form, which Enter does not submit inside JupyterLab.
-  const onkeydown = (event) => event.key === "Enter" && save();
-  return { element: h("div.notes", { onkeydown, onchange: save }, note, tags, button("Save", save)), show };
+function exampleHeading(example, names) {
+  const scores = names.map(({ name, digits }, at) => h("span.hint", {}, `${name} `, h("b", {}, fixed(example.scores[at], digits))));
+  return h("header", {}, h("h3", {}, "Example"), h("span.system", {}, example.id), scores);
 }
 
-function exampleHeading({ example, scores: named }) {
-  const scores = named.map(({ name, digits }, at) => h("span.hint", {}, `${name} `, h("b", {}, fixed(example.scores[at], digits))));
-  return [
-    h("header", {}, h("h3", {}, "Example"), h("span.system", {}, example.id), scores),
-    h("div.evidence", {}, example.evidence.map(([label, meaning, words]) =>
-      [h("span.tag", {}, label), h("span", {}, h("span.hint", {}, meaning, words ? ": " : ""), words)])),
-  ];
-}
+const labelEvidence = ({ evidence }) =>
+  h("div.evidence", {}, evidence.map(([label, meaning, words]) => [h("span.tag", {}, label), h("span", {}, h("span.hint", {}, meaning, words ? ": " : ""), words)]));
 
 function exampleTraces(example, frame, act) {
   if (example.problem) return [h("div.text", {}, example.output), h("p.hint", {}, example.problem)];
   return [example.brief && h("p.hint", {}, "This copy holds only the texts of this example."), explorer(example, frame, act)];
 }
 
+// A row is opened here at once, before the kernel has drawn it, so that a note typed next goes to that row.
 function exampleBrowser(frame, act) {
-  let data, form;
+  let data, chosen, headed, drawn;
+  const forms = new Map();
   const traces = h("div");
-  const parts = { slices: h("div.table.slices"), rows: h("div.table.examples"), example: h("section.example"), place: h("span.hint"), caption: h("span.hint"), status: h("p.status", { role: "status" }) };
+  const parts = { slices: h("div.table.slices"), rows: h("div.table.examples"), example: h("section.example"), place: h("span.hint"), caption: h("span.hint"), status: h("p.status", { role: "status" }), noted: h("p.status.noted", { role: "status" }) };
   function ask(changes) {
     if (act) return act({ action: "list", query: changes });
     draw({ ...data, query: { ...data.query, ...changes }, listing: data.listings[changes.slice] });
   }
-  const open = (row) => (act ? act({ action: "open", at: row.at }) : draw({ ...data, example: data.examples[row.at] }));
+  function open(row) {
+    chosen = row;
+    draw(act ? data : { ...data, example: data.examples[row.at] });
+    act?.({ action: "open", at: row.at });
+  }
+  // A note that has not been saved is reported whichever example is open.
+  const tellOfNotes = () =>
+    put(parts.noted, [...forms.values()].filter((form) => form.unsaved || form.at === chosen.at).map((form) => h(form.unsaved ? "span.unsaved" : "span", {}, `${form.status} `)));
   const sorter = h("select", { "aria-label": "Sort by", onchange: () => ask({ sort: sorter.value, page: 0 }) });
   const order = button("", () => ask({ descending: !data.query.descending, page: 0 }));
   const finder = h("input", { type: "search", placeholder: "Find", "aria-label": "Find", oninput: () => ask({ text: finder.value, page: 0 }) });
@@ -94,19 +84,19 @@ function exampleBrowser(frame, act) {
   put(frame.root, h("div.browser", {},
     h("section", {}, h("header", {}, h("h3", {}, "Slices"), parts.caption), parts.slices),
     h("section", {}, h("header", {}, h("h3", {}, "Examples"), act && [sorter, order, finder], parts.place, act && pager), parts.rows)),
-  parts.status, parts.example);
+  parts.example);
 
   function draw(next) {
     const relisted = !same(data?.query, next.query);
     const focused = [parts.slices, parts.rows].find((part) => part.matches(":focus-within"));
-    const shown = data?.example;
     data = act ? next : { listing: next.listings.all, example: next.examples[next.opened], ...next };
     const { listing, query, example } = data;
+    chosen ??= example;
     if (!sorter.length) put(sorter, data.columns.map((name) => h("option", {}, name)));
     sorter.value = query.sort;
     put(order, query.descending ? "highest first" : "lowest first");
     put(parts.slices, sliceTable(data, ask));
-    put(parts.rows, exampleTable(data, open));
+    put(parts.rows, exampleTable(data, chosen, open));
     if (relisted) parts.rows.scrollTop = 0;
     focused?.querySelector("[aria-current]")?.focus({ preventScroll: true });
     const last = listing.first + listing.rows.length;
@@ -114,15 +104,23 @@ function exampleBrowser(frame, act) {
     [pager[0].disabled, pager[1].disabled] = [listing.first === 0, last >= listing.size];
     put(parts.caption, data.caption);
     frame.root.firstChild.classList.toggle("wide", data.scores.length > 3);
-    put(parts.status, data.status);
+    put(parts.status, example.at === chosen.at && data.status);
     // What has not changed is left alone, so that a note being typed and a scrolled article survive.
-    if (example.at !== shown?.at) {
-      form = act && data.editable && noteForm(example, act);
-      put(parts.example, exampleHeading(data), form ? form.element : example.note && h("p", {}, h("em", {}, example.note)), traces);
+    if (headed !== chosen.at) {
+      headed = chosen.at;
+      if (act && data.editable && !forms.has(headed)) forms.set(headed, noteForm(chosen, act, tellOfNotes));
+      const note = forms.get(headed)?.element ?? (chosen.note && h("p", {}, h("em", {}, chosen.note)));
+      put(parts.example, exampleHeading(chosen, data.scores), note, forms.size > 0 && parts.noted, labelEvidence(chosen), parts.status, traces);
+      // The page keeps its height meanwhile, or it would scroll under the pointer.
+      [drawn, traces.style.minHeight] = [null, `${traces.offsetHeight}px`];
+      put(traces, h("p.hint", {}, "Opening…"));
     }
-    if (form) form.show(example);
-    const drawn = (each) => [each?.at, each?.traces, each?.undoes];
-    if (!same(drawn(example), drawn(shown))) redraw(traces, exampleTraces(example, frame, act));
+    for (const [at, form] of forms) form.show([example, ...listing.rows].find((row) => row.at === at), data.noted[at]);
+    tellOfNotes();
+    const view = JSON.stringify([example.traces, example.undoes]);
+    if (example.at !== chosen.at || view === drawn) return;
+    [drawn, traces.style.minHeight] = [view, ""];
+    redraw(traces, exampleTraces(example, frame, act && ((message) => act({ ...message, at: example.at }))));
   }
   return draw;
 }

@@ -33,6 +33,7 @@ const fixed = (value, digits = 2) => (value == null ? "–" : value.toFixed(digi
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 function clip(text, most) {
+  if (text.length <= most) return text;
   const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
 }
@@ -50,10 +51,30 @@ function largest(values, most, floor) {
 }
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const overlaps = ([start, end], [from, to]) => start < to && from < end;
+
+// A key handler that gives the arrows to `move(across, down, target)`, and keeps them from the rest of the explorer.
+const arrowKeys = (move) => (event) => {
+  const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  if (!by || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  move(...by, event.target);
+};
+
+// Of a group that the arrows move through, only the element that had the focus last is a stop for Tab.
+function moveFocus(from, to) {
+  if (!to) return;
+  [from.tabIndex, to.tabIndex] = [-1, 0];
+  to.focus();
+}
 
 // A row of buttons of which one is on, from [name, {label, help}] pairs.
 function segments(options, choose) {
   const buttons = options.map(([name, { label, help }]) => button(label, () => choose(name), { title: help }));
-  const select = (chosen) => options.forEach(([name], at) => buttons[at].setAttribute("aria-pressed", name === chosen));
+  const select = (chosen, usable) => options.forEach(([name], at) => {
+    buttons[at].setAttribute("aria-pressed", name === chosen);
+    buttons[at].disabled = usable != null && !usable.includes(name);
+  });
   return { element: h("div.segments", { role: "group" }, buttons), select };
 }

@@ -10,93 +10,125 @@ const group = (name, title, ...rows) => h(`div.group.${name}`, {}, h("h4", {}, t
 const heading = (word, place, tags, action) =>
   h("div.subject", {}, h("div", {}, h("strong", { title: word }, word), h("span.hint", {}, place), action), h("div", {}, tags.map((tag) => tag && h("span.tag", {}, tag))));
 
+// A source word, with its position if the article has it more than once.
+function unitLabel(trace, unit) {
+  const word = trace.source[unit];
+  return [trace.unitText(unit), trace.source.indexOf(word) !== trace.source.lastIndexOf(word) && h("small", { "data-place": unit + 1 })];
+}
+
+// `tools` are the panel's `act`, `pin` and `anchor`.
+function inspect(trace, { step, unit, last, claim, part, quotes, missed }, tools) {
+  if (step != null) return inspectStep(trace, step, tools);
+  if (unit != null) return inspectUnit(trace, unit, last ?? unit, tools);
+  if (claim != null) return inspectClaim(trace, claim);
+  if (part != null) return inspectPart(trace, part);
+  if (quotes) return [heading("Evidence", "for a sentence of another summary", []), quotations(trace, quotes)];
+  const why = whyUnread(trace, missed);
+  const text = why ? `${trace.system || "This system"} never read this place. ${why}` : "The system read this place, but the trace holds no figures for it.";
+  return [heading(clip(trace.textOf(missed), 40), why ? "never read" : "no figures", []), h("p.why", {}, text)];
+}
+
 function stepFigures(trace, step) {
   const { p_gen, copy_share, probability, entropy, attention } = trace;
-  const overlap = attention && coverageLoss(trace, step);
+  const overlap = attention && !trace.sparse ? coverageLoss(trace, step) : null;
   return [
     p_gen && meter("p_gen", p_gen[step], fixed(p_gen[step]), "generate", COLOURS.p_gen.help),
     copy_share && meter("copy share", copy_share[step], percent(copy_share[step]), "copy", COLOURS.copy_share.help),
     probability && meter("probability", probability[step], percent(probability[step]), "doubt", COLOURS.probability.help),
-    entropy && meter("entropy", entropy[step] / ENTROPY_CEILING, fixed(entropy[step]), "doubt", "In nats"),
-    attention && meter("seen before", overlap, fixed(overlap), "cover", "The coverage loss: attention that falls where it had been"),
+    entropy && meter("entropy", entropy[step] / ENTROPY_CEILING, fixed(entropy[step]), "doubt", "Of the whole next-word distribution, in nats"),
+    overlap != null && meter("seen before", overlap, fixed(overlap), "cover", "The coverage loss: how much attention falls where it has already been"),
   ].filter(Boolean);
 }
 
-function alternatives(trace, step, act) {
-  const rows = trace.alternatives[step].slice(0, 5).map(([word, chance]) => {
-    const choose = trace.can.has("prefix") && word !== STOP && (() => act({ action: "prefix", words: prefixOf(trace, step, [word]) }));
-    const row = meter(word.trim() || "␣", chance, percent(chance), "plain", choose ? `Write “${word}” here and decode on` : word, choose);
-    row.classList.toggle("chosen", word === trace.output[step] || word.trim() === trace.written[step]);
-    return row;
-  });
-  return group("alternatives", trace.can.has("prefix") ? "Click to write instead" : "Likeliest words", rows);
-}
+const account = (trace, step) => [reasonFor(trace, step), disagreement(trace, step)];
+const canMove = (trace, step) => step != null && trace.can.has("attend");
+const moveAttention = (trace, step, selection, act) => act({ action: "attend", step, words: prefixOf(trace, step, []), span: spanOf(trace, selection) });
 
-function inspectStep(trace, step, act, pin) {
+function inspectStep(trace, step, { act, pin }) {
   const marks = marksOf(trace, step);
   const origin = trace.origins[step];
-  const tags = Object.keys(MARKS).map((name) => marks[name] && MARKS[name]);
-  const unwritable = marks.unknown && step < trace.forced && origin == null;
-  if (unwritable) tags.unshift("scored as [UNK]");
+  // The other marks have a sentence of their own below.
+  const tags = ["doubted", "novel", "unknown", "repeat"].map((name) => marks[name] && MARKS[name]);
+  if (marks.unknown && step < trace.forced && origin == null) tags.unshift("scored as [UNK]");
   if (!trace.attention && origin != null) tags.push(`matches source ${trace.unit} ${(origin + 1).toLocaleString("en")}${origin >= trace.units ? ", not shown" : ""}`);
+  if (trace.parts) tags.push(`from part ${partOf(trace, step) + 1}`);
   const figures = stepFigures(trace, step);
   const looked = largest(trace.attention?.[step] ?? [], 5, 0.001).map(([unit, weight]) =>
-    meter(trace.unitText(unit), weight, percent(weight), "attend", `Source ${trace.unit} ${unit + 1}`, () => pin({ unit })),
+    meter(unitLabel(trace, unit), weight, attentionText(trace, weight), "attend", `Source ${trace.unit} ${unit + 1}`, () => pin({ unit })),
   );
-  const release = marks.given && trace.can.has("prefix") &&
-    button("Let it choose", () => act({ action: "prefix", words: prefixOf(trace, step, []) }), { class: "release", title: "Stop forcing at this word" });
+  const release = (marks.given || marks.moved) && trace.can.has("prefix") &&
+    button("Let it choose", () => act({ action: "prefix", step, words: prefixOf(trace, step, []) }), { class: "release", title: "Stop forcing from this word on" });
+  const [reason, mismatch] = account(trace, step);
   return [
     heading(trace.written[step], `step ${step + 1} of ${trace.steps}`, tags, release),
+    reason && h("p.why", {}, reason),
     h("div.groups", {},
       figures.length > 0 && group("figures", "This step", figures),
-      trace.alternatives && alternatives(trace, step, act),
-      looked.length > 0 && group("looked", "Looked at", looked),
+      trace.choices && alternatives(trace, step, act),
+      looked.length > 0 && group("looked", "Attended to", looked),
       trace.influence && causeGroup(trace, step, pin)),
+    mismatch && h("p.mismatch", {}, mismatch),
+    canMove(trace, step) && h("p.hint.tip", {}, "To move its attention, pin it and select article words."),
   ];
 }
 
-function hideButtons(trace, first, last, act) {
+function editButtons(trace, first, last, { act, anchor }) {
   const span = spanOf(trace, { unit: first, last });
   const hide = (label, spans) => button(label, () => act({ action: "hide", spans }));
   const oneWord = trace.unit === "word" && first === last;
   const sentence = trace.sentences.find(([, end]) => span[0] < end);
   const alike = trace.spans.filter((_, unit) => trace.source[unit] === trace.source[first]);
   const name = same(span, sentence) ? "this sentence" : first === last ? `this ${trace.unit}` : `these ${count(last - first + 1, trace.unit)}`;
-  return group("actions", "What if it were not there?",
+  const move = canMove(trace, anchor) && button("Attend here", () => moveAttention(trace, anchor, { unit: first, last }, act),
+    { class: "primary", title: `Decode on from step ${anchor + 1}, “${trace.written[anchor]}”, with its attention on ${name} (M)` });
+  return group("actions", move ? `At step ${anchor + 1}, “${clip(trace.written[anchor], 10)}”` : "What if?", move,
     hide(`Hide ${name}`, [span]),
-    oneWord && alike.length > 1 && hide(`Hide all ${alike.length} of it`, alike),
+    oneWord && alike.length > 1 && hide(`Hide all ${alike.length} uses`, alike),
     oneWord && sentence && hide("Hide its sentence", [sentence]));
 }
 
 // Unseen contents as tall as any that the inspector will hold, so that it neither moves nor cuts them.
 function inspectorRoom(trace) {
   const rows = () => Array.from({ length: 5 }, () => h("div.spare-row"));
-  const ofStep = [trace.steps && stepFigures(trace, 0).length, trace.alternatives, trace.attention, trace.influence];
+  const ofStep = [trace.steps && stepFigures(trace, 0).length, trace.choices, trace.attention, trace.influence];
   const ofUnit = [trace.attention || trace.salience, true, trace.influence, trace.can.has("hide")];
   const groups = Math.max(...[ofStep, ofUnit].map((parts) => parts.filter(Boolean).length));
+  const accounts = trace.output.map((_, step) => account(trace, step).filter(Boolean)).sort((a, b) => b.join("").length - a.join("").length);
+  // The text is drawn by the style sheet, so that a search of the page does not find it.
+  const longest = accounts.slice(0, 6).map((texts) => h("div", {}, texts.map((text) => h("p.spare-text", { "data-text": text }))));
   return h("div.room", { "aria-hidden": "true" },
-    h("div.spare-subject"), h("div.spare-groups", {}, Array.from({ length: groups }, () => h("div", {}, h("div.spare-title"), rows()))));
+    h("div.spare-subject"), h("div.layers", {}, longest),
+    h("div.spare-groups", {}, Array.from({ length: groups }, () => h("div", {}, h("div.spare-title"), rows()))),
+    trace.can.has("attend") && h("p.hint.tip"));
 }
 
-function inspectUnit(trace, { unit, last = unit }, act, pin) {
+function inspectUnit(trace, unit, last, tools) {
   const uses = usesOf(trace, unit, last);
-  const used = largest(uses, 5, 0.001).map(([step, weight]) =>
-    meter(`${step + 1} · ${trace.written[step]}`, weight, trace.attention ? percent(weight) : "", "attend", "Go to this step", () => pin({ step })),
-  );
   const one = unit === last;
+  const used = largest(uses, 5, 0.001).map(([step, weight]) =>
+    meter(`${step + 1} · ${trace.written[step]}`, weight, trace.attention ? attentionText(trace, weight, !one) : "", "attend", "Go to this word", () => tools.pin({ step })),
+  );
   const figures = [
-    trace.attention && meter("attention", sum(uses) / 2, fixed(sum(uses)), "cover", "Summed over all steps"),
+    trace.attention && !trace.sparse && meter("attention", sum(uses) / 2, fixed(sum(uses)), "cover", "Summed over all steps"),
     one && trace.salience && meter("salience", trace.salience[unit], fixed(trace.salience[unit]), "doubt", SHADES.salience.help),
   ].filter(Boolean);
-  const text = trace.characters.slice(...spanOf(trace, { unit, last })).join("");
   const place = one ? `source ${trace.unit} ${unit + 1} of ${trace.units_read}` : `source ${trace.unit}s ${unit + 1} to ${last + 1}`;
   return [
-    heading(text, place, [one && trace.unknown?.has(trace.source[unit]) && MARKS.unknown]),
+    heading(trace.textOf(spanOf(trace, { unit, last })), place, [one && trace.unknown?.has(trace.source[unit]) && MARKS.unknown]),
     h("div.groups", {},
+      trace.can.has("hide") && editButtons(trace, unit, last, tools),
       figures.length > 0 && group("figures", "In all", figures),
       group("used", "Used by steps", used.length ? used : h("span.hint", {}, "None")),
-      trace.influence && effectGroup(trace, unit, last, pin),
-      trace.can.has("hide") && hideButtons(trace, unit, last, act)),
+      trace.influence && effectGroup(trace, unit, last, tools)),
+  ];
+}
+
+function inspectPart(trace, part) {
+  const { span, summary, steps: [first, end] } = trace.parts[part];
+  const place = `characters ${span.map((at) => at.toLocaleString("en")).join(" to ")}`;
+  return [
+    heading(`Part ${part + 1} of ${trace.parts.length}`, place, [first < end ? `gave steps ${first + 1} to ${end}` : "gave no sentence"]),
+    h("h4", {}, "All that the system wrote for this part"), h("blockquote", {}, summary),
   ];
 }
 
@@ -106,19 +138,22 @@ function inspectWhole(trace) {
   const tile = (value, format, label, title) => value != null && h("div.tile", { title }, h("b", {}, format(value)), label);
   const perToken = "Mean log-probability per token";
   const hints = trace.can.has("hide")
-    ? "Click a summary word to see what it might have been. Click or drag over article words to hide them."
+    ? `Click a summary word to see why it was written. Click or drag over article words to hide them${trace.can.has("attend") ? ", or to move that word's attention there" : ""}.`
     : "Point at a word of the summary or of the article. Click to pin it; ← and → step through.";
   return [
     h("div.tiles", {},
       tile(trace.steps, String, "tokens"),
+      tile(trace.parts?.length, String, "parts read"),
       tile(copied, percent, "in copied runs", COLOURS.fragments.help),
-      tile(trace.novel.size, String, "novel", "Words that are not in the article"),
-      tile(trace.repeats.size, String, "repeated", "Tokens in a trigram written before"),
+      tile(trace.novel.size, String, "new words", "Words that are not in the article"),
+      tile(trace.repeats.size, String, "repeated", "Tokens in a trigram that was written before"),
+      tile(trace.overruled.size || null, String, "not first choice", "Words that the search chose over one that the model found likelier"),
       tile(mean(trace.p_gen), fixed, "mean p_gen"),
       tile(mean(trace.copy_share), percent, "mean copy share"),
-      tile(trace.influence?.agreement, percent, "attend to the cause", "Of the words that have a cause, those whose most attended span is that cause"),
-      tile(trace.score, fixed, "log-prob.", perToken),
-      !trace.followed && tile(trace.reference_score, fixed, "reference's", `${perToken} of the reference`)),
+      !trace.sparse && tile(trace.influence?.agreement, percent, "attend to the cause", "Of the words with a measured cause, those whose most attended span is that cause"),
+      tile(trace.score, fixed, "mean log-prob.", perToken),
+      !trace.followed && tile(trace.reference_score, fixed, "of the reference", `${perToken} of the reference`),
+      tile(trace.usage?.[0], String, "prompt tokens"), tile(trace.usage?.[1], String, "reply tokens")),
     h("p.hint", {}, hints, trace.support && " Click a sentence's ✓ or ✗ for its evidence."),
   ];
 }

@@ -4,8 +4,12 @@
 function openFrame(host) {
   const root = h("div.root");
   host.attachShadow({ mode: "open" }).append(h("style", {}, STYLES), root);
-  // Without this JupyterLab takes the keys as notebook commands.
-  host.setAttribute("data-lm-suppress-shortcuts", "true");
+  // JupyterLab would take plain keys and those that edit text as notebook commands. It keeps the rest, such as Ctrl+S.
+  function shareKeys({ key, ctrlKey, metaKey }) {
+    const ours = !(ctrlKey || metaKey) || /^([acvxyz]|arrow.*|backspace|delete|home|end)$/i.test(key);
+    host.toggleAttribute("data-lm-suppress-shortcuts", ours);
+  }
+  addEventListener("keydown", shareKeys, true);
   const system = matchMedia("(prefers-color-scheme: dark)");
   function follow() {
     const { jpThemeLight, vscodeThemeKind } = document.body.dataset;
@@ -24,6 +28,7 @@ function openFrame(host) {
     zoom: (by) => root.style.setProperty("--zoom", 1.125 ** (size = clamp(size + by, -2, 7))),
     close() {
       watcher.disconnect();
+      removeEventListener("keydown", shareKeys, true);
       system.removeEventListener("change", follow);
     },
   };
@@ -64,6 +69,16 @@ function betweenClicks(root, signal) {
   return (draw) => (down ? (waiting = draw) : draw());
 }
 
+// Write the latest still into the notebook, which after a reload no longer takes the kernel's own update of it.
+function keepStill(model, { name, still }) {
+  for (const { outputs } of model.widget_manager?.context?.model?.cells ?? []) {
+    for (let at = 0; at < outputs?.length; at++) {
+      const html = [outputs.get(at).data["text/html"]].flat().join("");
+      if (html.startsWith(`<div class="${name}">`) && html !== still["text/html"]) outputs.set(at, { output_type: "display_data", data: still, metadata: {} });
+    }
+  }
+}
+
 // The kernel answers every message with the widget's name. While the page bears it, the still is hidden: see widget.py.
 function mountWidget({ model, el }) {
   const frame = openFrame(el.appendChild(h("div.summlab")));
@@ -78,7 +93,8 @@ function mountWidget({ model, el }) {
   }
   model.on("msg:custom", (answer) => {
     page.add((name = answer.name));
-    waitFor(-1);
+    if (answer.still) keepStill(model, answer);
+    else waitFor(-1);
   });
   const view = viewOf(data(), frame, send);
   const whenFree = betweenClicks(frame.root, life.signal);

@@ -4,82 +4,69 @@ const PLAY_MILLISECONDS = 280;
 
 class Panel {
   // `shared` holds the explorer's `choices`, `choose` and `link`. `act` asks the kernel.
+  // `anchor` is the summary word that was pinned last: article words that are chosen next can take its attention.
   constructor(trace, shared, act) {
-    Object.assign(this, { trace, shared, act, pinned: null, hovered: null, echo: {}, targets: [], timer: null, details: {} });
-    this.article = articleText(trace, act);
-    this.summary = summaryText(trace);
+    Object.assign(this, { trace, shared, act, pinned: null, hovered: null, anchor: null, echo: {}, targets: [], timer: null, details: {} });
+    const pin = (selection) => this.pin(same(selection, this.pinned) ? null : selection);
+    this.article = articleText(trace, act, pin);
+    this.summary = summaryText(trace, pin);
+    this.reference = trace.reference && referenceText(trace);
+    this.heads = trace.heads && headMenus(trace, shared, act);
     this.legends = { summary: h("div.legend"), article: h("div.legend") };
     this.inspector = h("div.inspected", { "aria-live": "polite" });
-    this.overview = h("div.overview", {}, inspectWhole(trace));
+    this.overview = h("div.overview");
+    this.rivals = h("div.rivals");
     this.map = h("div.map", { title: "The whole article", onclick: (event) => this.scrollFromMap(event) });
     this.threads = svg("svg", { class: "threads", "aria-hidden": "true" });
     this.detail = h("section.detail");
-    const reference = trace.reference && referenceText(trace);
-    this.element = h("div.panel", { tabindex: -1 },
+    const title = trace.label || (trace.followed ? "Reference, forced" : "Summary");
+    this.element = h("div.panel", {},
       h("section.summary-card", {},
-        h("header", {}, h("h3", {}, trace.label || (trace.followed ? "Teacher forcing" : "Summary")), trace.system && h("span.system", {}, trace.system)),
+        h("header", {}, h("h3", {}, title), trace.system && h("span.system", {}, trace.system), ENDINGS[trace.ending] && h("span.tag.ending", {}, ENDINGS[trace.ending])),
+        trace.query && h("p.query", {}, h("span.hint", {}, "Query "), trace.query),
         this.legends.summary, this.summary.text, this.summary.legend, trace.steps > 0 && this.timeline(),
         trace.steps > 0 && trace.can.has("explain") && measureMenu(trace, { act, choose: shared.choose })),
+      h("section.inspector", {}, h("div.layers", {}, inspectorRoom(trace), this.overview, this.inspector), this.rivals),
       h("section.article-card", {},
-        h("header", {}, h("h3", {}, "Article"), trace.heads && this.headMenus()),
+        h("header", {}, h("h3", {}, "Article"), h("span.reader", {}, [trace.label, trace.system].filter(Boolean).join(", ")), this.heads?.element),
         this.legends.article, h("div.scroll", {}, this.article.text, this.map)),
-      h("section.inspector", {}, inspectorRoom(trace), this.overview, this.inspector),
-      reference || h("div.no-reference"), this.detail, this.threads);
-    for (const text of [this.article.text, this.summary.text, reference]) if (text) listen(this, text);
-    this.summary.badges.forEach((badge, claim) => badge.addEventListener("click", () => this.pin(claim === this.pinned?.claim ? null : { claim })));
+      this.reference?.element ?? h("div.no-reference"), this.detail, this.threads);
+    for (const part of [this.article, this.summary, this.reference]) if (part) listen(this, part.text);
     this.article.text.addEventListener("scroll", () => this.drawThreads());
-    new ResizeObserver(() => this.settle()).observe(this.element);
+    new ResizeObserver(() => this.settle()).observe(this.article.text);
   }
 
   get selection() {
     return this.hovered ?? this.echo.hovered ?? this.pinned ?? this.echo.pinned ?? {};
   }
 
-  // The characters of the article that a selection is about.
-  spanOf(selection) {
-    const unit = selection?.step == null ? selection?.unit : this.targetsOf(selection.step)[0]?.[0];
-    return unit == null ? null : spanOf(this.trace, { unit, last: selection.last });
-  }
-
-  // The source units that matter most to a step, by the shading that is shown. A span is known by its first.
-  targetsOf(step) {
-    const { trace } = this;
-    const byCause = scaleFor(SHADES, this.shared.choices.shade, trace) === SHADES.influence;
-    const ranked = byCause
-      ? largest(trace.influence.values[step], 3, 0.005).map(([span, value]) => [trace.influence.units[span][0], value])
-      : largest(usedBy(trace, step), 3, 0);
-    return ranked.filter(([, weight], rank) => !rank || weight > 0.1);
+  get shade() {
+    return scaleFor(SHADES, this.shared.choices.shade, this.trace);
   }
 
   get step() {
-    return this.hovered?.step ?? this.pinned?.step ?? null;
+    return this.hovered?.step ?? (this.echo.hovered ? null : this.pinned?.step) ?? null;
   }
 
-  get firstEvidence() {
-    const verdict = this.trace.support?.[this.pinned?.claim];
-    return verdict && evidenceScale(verdict).levels(this.trace).indexOf(1);
+  // The characters of the article that a selection is about.
+  spanOf({ step, unit, last }) {
+    if (step != null) [unit, , last] = this.targetsOf(step)[0] ?? [];
+    return unit == null || !this.trace.spans[last ?? unit] ? null : spanOf(this.trace, { unit, last });
   }
 
-  headMenus() {
-    const [layers, heads, kept] = this.trace.heads.shape;
-    const menu = (name, first, size) =>
-      h("select", { "aria-label": name, onchange, onkeydown: (event) => event.stopPropagation() },
-        h("option", {}, first), Array.from({ length: size }, (_, at) => h("option", {}, `${name} ${at + 1}`)));
-    const onchange = () => {
-      attendWith(this.trace, ...menus.map(({ selectedIndex }) => (selectedIndex ? selectedIndex - 1 : null)));
-      menus[1].disabled = !menus[0].selectedIndex;
-      this.inspected = this.details.Heatmap = undefined;
-      this.draw();
-    };
-    const menus = [menu("Layer", "Default heads", layers), menu("Head", "Mean of heads", heads)];
-    menus[1].disabled = true;
-    return h("span.heads", { title: `Of a layer or a head, each head's ${kept} most attended words are shown` }, menus);
+  // What matters most to a step, by the shading that is shown: [first unit, weight, last unit].
+  targetsOf(step) {
+    const { influence } = this.trace;
+    const ranked = this.shade === SHADES.influence
+      ? largest(influence.values[step], 3, 0.005).map(([span, value]) => [influence.units[span][0], value, influence.units[span][1]])
+      : largest(usedBy(this.trace, step), 3, 0);
+    return ranked.filter(([unit, weight], rank) => unit < this.trace.units && (!rank || weight > 0.1));
   }
 
   timeline() {
     const { steps } = this.trace;
     this.bars = this.trace.output.map(() => h("i"));
-    this.player = button("", () => this.play(!this.timer), { class: "play", "aria-label": "Play", title: "Play coverage building up (space)" });
+    this.player = button("", () => this.play(!this.timer), { class: "play", "aria-label": "Play", title: "Step through the summary (space)" });
     const oninput = () => this.pin({ step: Number(this.slider.value) });
     this.slider = h("input", { type: "range", min: 0, max: steps - 1, value: 0, "aria-label": "Step", oninput });
     return h("div.timeline", {}, this.player, h("div.steps", {}, h("div.bars", {}, this.bars), this.slider));
@@ -87,21 +74,24 @@ class Panel {
 
   hover(selection) {
     // The pointer must be able to cross the texts on its way to the evidence.
-    if (same(selection, this.hovered) || this.pinned?.claim != null) return;
+    if (same(selection, this.hovered) || this.pinned?.claim != null || this.echo.pinned?.quotes) return;
     this.hovered = selection;
     this.draw();
+    this.shared.link(this);
     // What is pinned keeps its source in view. Nothing scrolls under a pointer that is in the article.
     if (!this.pinned && selection && !this.article.text.matches(":hover")) this.reveal();
-    this.shared.link(this);
   }
 
   pin(selection, playing = false) {
     if (!playing) this.play(false);
     // The inspector is about to be replaced, and the keys must still reach this panel.
-    if (this.inspector.matches(":focus-within")) this.element.focus({ preventScroll: true });
-    Object.assign(this, { pinned: selection, hovered: null });
+    if (this.inspector.matches(":focus-within")) this.summary.text.focus({ preventScroll: true });
+    const anchor = selection?.unit == null ? (selection?.step ?? null) : this.anchor;
+    Object.assign(this, { pinned: selection, hovered: null, anchor });
+    this.shared.link(this, true);
     this.settle();
-    this.shared.link(this);
+    const spans = selection?.unit != null && this.shade.measured && unmeasuredIn(this.trace, selection.unit, selection.last);
+    if (spans?.length && this.trace.can.has("explain")) this.act({ action: "explain", by: this.trace.influence.by, spans });
   }
 
   settle() {
@@ -120,58 +110,81 @@ class Panel {
       if (step < steps && this.element.isConnected) this.pin({ step }, true);
       else this.pin(null);
     };
-    if (this.trace.attention) this.shared.choose({ shade: "coverage" });
+    if (SHADES.coverage.has(this.trace)) this.shared.choose({ shade: "coverage" });
     if (this.pinned?.step === steps - 1) this.pinned = null;
     this.timer = setInterval(advance, PLAY_MILLISECONDS);
     advance();
   }
 
+  // Take the attention of the head that is chosen, with all that depends on it.
+  followHead() {
+    if (!attendWith(this.trace, this.shared.choices.head) && this.overview.firstChild) return;
+    this.inspected = this.details.Heatmap = undefined;
+    this.summary.mark();
+    this.heads?.show();
+    put(this.overview, inspectWhole(this.trace));
+  }
+
   draw() {
-    const { trace, step, selection, act } = this;
+    const { trace, step, selection } = this;
     const pin = (target) => this.pin(target);
+    this.followHead();
     this.drawSummary(selection);
     this.drawArticle(selection);
     // Rebuilt only on a change, so that a button is not replaced between its press and its release.
-    const inspected = selection.unit != null || selection.claim != null ? selection : step == null ? null : { step };
-    if (!same(inspected, this.inspected)) {
-      this.inspected = inspected;
+    const inspected = selection.word != null || same(selection, {}) ? (step == null ? null : { step }) : selection;
+    if (!same([inspected, this.anchor], this.inspected)) {
+      this.inspected = [inspected, this.anchor];
       this.overview.classList.toggle("covered", inspected != null);
-      if (inspected?.claim != null) put(this.inspector, inspectClaim(trace, inspected.claim));
-      else if (inspected?.unit != null) put(this.inspector, inspectUnit(trace, inspected, act, pin));
-      else put(this.inspector, inspected && inspectStep(trace, step, act, pin));
+      put(this.inspector, inspected && inspect(trace, inspected, { act: this.act, pin, anchor: this.anchor }));
     }
+    // The list of rivals follows the pin alone, so that nothing moves under the pointer.
+    if (this.rivalsOf !== this.anchor) put(this.rivals, (this.rivalsOf = this.anchor) != null && otherRivals(trace, this.anchor));
+    this.rivals.classList.toggle("covered", inspected?.step !== this.anchor);
     this.drawDetail(pin);
     this.drawThreads();
   }
 
-  drawSummary({ unit, last, word, claim }) {
+  drawSummary({ unit, last, word, claim, part }) {
     const { trace, step } = this;
     const scale = scaleFor(COLOURS, this.shared.choices.colour, trace);
-    const byCause = scaleFor(SHADES, this.shared.choices.shade, trace) === SHADES.influence;
+    const byCause = this.shade === SHADES.influence;
     const uses = unit == null ? null : (byCause ? effectsOf : usesOf)(trace, unit, last);
+    const apart = (at) =>
+      claim != null ? !overlaps(trace.output_spans[at], trace.support[claim].span) : part != null && partOf(trace, at) !== part;
     this.summary.words.forEach((element, at) => {
       const colour = uses ? (byCause ? influenceTint : attentionTint)(uses[at]) : scale.colour(trace, at);
       element.style.backgroundColor = colour;
       element.classList.toggle("current", at === step || trace.output[at] === word);
       element.classList.toggle("pinned", at === this.pinned?.step);
-      const apart = claim != null && !overlaps(trace.output_spans[at], trace.support[claim].span);
-      element.classList.toggle("later", apart || (this.timer != null && at > step));
+      element.classList.toggle("anchor", at === this.anchor && trace.can.has("attend"));
+      element.classList.toggle("later", apart(at) || (this.timer != null && at > step));
       const level = uses ? uses[at] : (scale.level?.(trace, at) ?? Number(Boolean(colour)));
       Object.assign(this.bars[at].style, { height: `${10 + 90 * clamp(level)}%`, backgroundColor: colour });
       this.bars[at].classList.toggle("current", at === step);
     });
-    this.summary.badges.forEach((badge, at) => badge.setAttribute("aria-pressed", at === claim));
+    for (const [badge, selection] of this.summary.badges) badge.setAttribute("aria-pressed", same(selection, this.pinned));
     if (this.slider) {
       this.slider.value = step ?? 0;
       this.slider.setAttribute("aria-valuetext", trace.written[step ?? 0]);
     }
-    put(this.legends.summary, !uses ? scale.legend() : byCause ? influenceLegend("without it") : attentionLegend(trace.attention ? "attention paid to it" : "matches it"));
+    const ofUses = () =>
+      !byCause ? attentionLegend(trace.attention ? "attention paid to it" : "matches it")
+      : unmeasuredIn(trace, unit, last).length ? "not measured" : influenceLegend("without it");
+    put(this.legends.summary, uses ? ofUses() : scale.legend());
   }
 
-  drawArticle({ unit, last = unit, word, claim }) {
-    const { trace, step } = this;
-    const scale = claim == null ? scaleFor(SHADES, this.shared.choices.shade, trace) : evidenceScale(trace.support[claim]);
-    const levels = scale.levels(trace, step);
+  // The characters that are shaded in place of any scale: evidence, or a place that this system did not read.
+  get shadedSpans() {
+    const { claim, quotes = this.trace.support?.[claim]?.evidence, missed } = this.selection;
+    return missed ? [missed] : quotes?.map(({ span }) => span);
+  }
+
+  drawArticle({ unit, last = unit, word, missed, part }) {
+    const { trace, step, shadedSpans } = this;
+    const scale = shadedSpans ? spanScale(shadedSpans, missed ? "the selected place" : "evidence") : this.shade;
+    const inPart = (level, at) => (overlaps(trace.spans[at], trace.parts[part].span) ? level : 0);
+    const levels = part == null ? scale.levels(trace, step) : scale.levels(trace, step).map(inPart);
     this.article.text.classList.toggle("ranged", last > unit);
     const lines = scale.lines?.(trace, step);
     this.targets = step == null ? [] : this.targetsOf(step);
@@ -181,15 +194,17 @@ class Panel {
     const colours = this.article.words.map((element, at) => {
       element.classList.toggle("current", at === pointed || within(at, unit, last) || holds(trace.source[at]));
       element.classList.toggle("pinned", within(at, this.pinned?.unit, this.pinned?.last));
+      element.classList.toggle("unmeasured", Boolean(scale.measured) && !scale.measured(trace, at));
       element.style.boxShadow = lines?.[at] > 0.02 ? `0 0.22em ${tint("cause-line", 0.15 + lines[at])}` : "";
       return (element.style.backgroundColor = scale.colour(levels[at], step));
     });
     for (const element of this.article.lost) element.classList.toggle("current", element.dataset.word === word);
+    for (const [span, element] of this.article.passages) element.classList.toggle("shaded", Boolean(shadedSpans?.some((each) => overlaps(span, each))));
     const height = this.article.text.scrollHeight;
     const tick = (element, backgroundColor) => h("i", { style: { top: `${(100 * element.offsetTop) / height}%`, backgroundColor } });
     put(this.map,
       this.article.words.map((element, at) => levels[at] > 0.02 && tick(element, colours[at])),
-      Array.from(this.article.text.querySelectorAll(".cut, .current"), (element) => h("b", { style: { top: tick(element).style.top } })));
+      Array.from(this.article.text.querySelectorAll(".cut, .current, .shaded"), (element) => h("b", { style: { top: tick(element).style.top } })));
     put(this.legends.article, scale.legend(step, trace));
   }
 
@@ -197,47 +212,48 @@ class Panel {
     const { trace, shared } = this;
     const makers = {
       "Beam tree": trace.beam && (() => beamTree(trace, this.act, pin)),
-      Heatmap: trace.attention && (() => attentionMatrix(trace, (target) => this.hover(target), pin)),
+      Heatmap: trace.attention && trace.steps && (() => attentionMatrix(trace, (target) => this.hover(target), pin)),
+      Heads: trace.heads && (() => headMap(trace, shared, this.act, () => (this.details.Heatmap ??= makers.Heatmap()))),
     };
     const names = Object.keys(makers).filter((name) => makers[name]);
-    const name = names.includes(shared.choices.detail) ? shared.choices.detail : names[0];
+    const name = [shared.choices.detail, trace.heads?.effects && "Heads", ...names].find((each) => names.includes(each));
     if (!name) return;
     const view = (this.details[name] ??= makers[name]());
     this.tabs ??= segments(names.map((label) => [label, { label }]), (detail) => shared.choose({ detail }));
     this.tabs.select(name);
     if (!this.detail.firstChild) put(this.detail, h("header", {}, this.tabs.element, h("span")), h("div"));
-    if (this.detail.lastChild !== view.element) {
+    if (this.detail.lastChild.firstChild !== view.element) {
       this.detail.firstChild.lastChild.replaceWith(view.legend);
-      this.detail.lastChild.replaceWith(view.element);
+      put(this.detail.lastChild, view.element);
     }
     view.show(this.step);
   }
 
   // Curves from the summary word to the source words that it looked at most.
   drawThreads() {
-    const frame = this.element.getBoundingClientRect();
+    const frame = this.threads.getBoundingClientRect();
     const pane = this.article.text.getBoundingClientRect();
     const from = this.summary.words[this.step]?.getBoundingClientRect();
     put(this.threads, from && this.targets.map(([unit, weight]) => {
       const [to] = this.article.words[unit].getClientRects();
-      if (!to || to.top < pane.top || to.bottom > pane.bottom) return null;
-      const down = to.top > from.bottom + 60;
-      const [x1, y1] = [from.left + from.width / 2 - frame.left, (down ? from.bottom : from.top) - frame.top];
+      // A curve to an article that stands below would cross the word's figures.
+      if (!to || to.top < pane.top || to.bottom > pane.bottom || pane.right > from.left) return null;
+      const [x1, y1] = [from.left + from.width / 2 - frame.left, from.top - frame.top];
       const [x2, y2] = [to.left + to.width / 2 - frame.left, to.top - frame.top];
-      const d = `M${x1} ${y1}C${x1} ${y1 + (down ? 60 : -45)} ${x2} ${y2 - (down ? 60 : 45)} ${x2} ${y2}`;
-      return svg("path", { d, "stroke-width": 0.8 + weight });
+      return svg("path", { d: `M${x1} ${y1}C${x1} ${y1 - 45} ${x2} ${y2 - 45} ${x2} ${y2}`, "stroke-width": 0.8 + weight });
     }));
   }
 
   // Scroll the article, and never the page, to what is selected.
   reveal() {
-    const { text, words } = this.article;
-    const { unit, place } = this.selection;
-    const holder = () => words[this.trace.spans.findIndex((span) => overlaps(span, [place, place + 1]))];
-    const word = place != null
-      ? (holder() ?? this.article.lost.find((element) => element.dataset.place === String(place)))
-      : words[unit ?? this.targets[0]?.[0] ?? this.firstEvidence];
-    if (word && (word.offsetTop < text.scrollTop || word.offsetTop + word.offsetHeight > text.scrollTop + text.clientHeight)) {
+    const { text, words, lost, passages, parts } = this.article;
+    const { unit, place, part } = this.selection;
+    const holder = (span) => words[this.trace.spans.findIndex((each) => overlaps(each, span))] ?? passages.find(([each]) => overlaps(each, span))?.[1];
+    const [shaded] = this.shadedSpans ?? [];
+    const word = place != null ? (lost.find((element) => element.dataset.place === String(place)) ?? holder([place, place + 1]))
+      : shaded ? holder(shaded) : words[unit ?? this.targets[0]?.[0]];
+    if (part != null && parts[part]) text.scrollTop = parts[part].offsetTop;
+    else if (word && (word.offsetTop < text.scrollTop || word.offsetTop + word.offsetHeight > text.scrollTop + text.clientHeight)) {
       text.scrollTop = word.offsetTop - text.clientHeight / 3;
     }
   }

@@ -1,4 +1,5 @@
-// From the pointer and the keys to a selection: {step}, {unit, last?}, {word, place} or {claim}.
+// From the pointer and the keys to a selection: {step}, {unit, last?}, {word, place}, {claim} or {part}.
+// Another panel may echo one as {quotes} of evidence, or as a place that it {missed}.
 
 function selectionAt(event) {
   const { step, unit, word, place } = event.target.closest(".word")?.dataset ?? {};
@@ -14,6 +15,7 @@ function listen(panel, text) {
     if (!event.button) getSelection().removeAllRanges();
     pressed = event.button ? null : (selectionAt(event) ?? panel.hovered);
   });
+  text.addEventListener("focusin", (event) => event.target.matches(".word:focus-visible") && panel.pin(selectionAt(event)));
   text.addEventListener("dragstart", (event) => event.preventDefault());
   text.addEventListener("pointerup", (event) => {
     const released = selectionAt(event) ?? panel.hovered;
@@ -36,8 +38,9 @@ function press(panel, { key, shiftKey, target }) {
   if (to != null && size) panel.pin({ [kind]: clamp(to, 0, size - 1) });
   else if (longer) panel.pin({ unit: at, last: clamp((pinned.last ?? at) + longer, at, size - 1) });
   else if (key === "Escape") panel.pin(null);
-  else if (key === " " && trace.steps && !target.closest("button")) panel.play(!panel.timer);
+  else if (key === " " && trace.steps && !target.closest("button, summary")) panel.play(!panel.timer);
   else if (key.toLowerCase() === "h" && pinned?.unit != null && trace.can.has("hide")) panel.act({ action: "hide", spans: [spanOf(trace, pinned)] });
+  else if (key.toLowerCase() === "m" && pinned?.unit != null && canMove(trace, panel.anchor)) moveAttention(trace, panel.anchor, pinned, panel.act);
   else return false;
   return true;
 }

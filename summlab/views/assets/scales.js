@@ -18,6 +18,7 @@ const swatch = (label, ...colours) =>
 const fragmentLegend = () => swatch("runs copied word for word", ...[0, 1, 2].map(fragmentTint));
 const attentionLegend = (name) => ramp("0", "1", attentionTint, name);
 const influenceLegend = (name) => ramp("rises", "falls by 1", (at) => influenceTint(2 * at - 1), name);
+const unmeasuredLegend = ({ influence }) => influence.unmeasured.size > 0 && h("span.key", {}, h("i.swatch.unmeasured"), "not measured");
 
 // How summary words are coloured. `level` is the height of a step's bar above the slider.
 const COLOURS = {
@@ -54,7 +55,7 @@ const COLOURS = {
     legend: () => ramp("0", `${ENTROPY_CEILING} nats`, (at) => tint("doubt", at), "entropy"),
   },
   fragments: {
-    label: "Fragments",
+    label: "Copied runs",
     help: "Runs of two or more words that stand in the article",
     has: () => true,
     colour: (trace, step) => fragmentTint(trace.fragments[step]),
@@ -62,7 +63,7 @@ const COLOURS = {
   },
   differs: {
     label: "Differences",
-    help: "Where the summaries part",
+    help: "The words that the other summary lacks",
     has: (trace) => trace.differs,
     colour: (trace, step) => tint("doubt", 0.8 * trace.differs.has(step)),
     legend: () => swatch("differs from the other summary", tint("doubt", 0.8)),
@@ -77,8 +78,10 @@ const SHADES = {
     has: (trace) => trace.attention,
     levels: (trace, step) => (step == null ? trace.total : trace.attention[step]),
     colour: (level, step) => (step == null ? tint("attend", 0.75 * clamp(level)) : attentionTint(level)),
-    legend: (step) =>
+    legend: (step, trace) => [
       step == null ? ramp("0", "1 or more", (at) => tint("attend", 0.75 * at), "total attention") : attentionLegend("attention"),
+      trace.sparse && h("span.key", { title: "The trace keeps only the words that each head attends to most" }, `top ${trace.heads.shape[2]} words only`),
+    ],
   },
   influence: {
     label: "Influence",
@@ -86,7 +89,8 @@ const SHADES = {
     has: (trace) => trace.influence,
     levels: ({ influence }, step) => (step == null ? influence.greatest : influence.byUnit[step]),
     colour: influenceTint,
-    legend: (step) => influenceLegend(step == null ? "greatest influence" : "influence"),
+    measured: ({ influence }, unit) => !influence.unmeasuredUnits.has(unit),
+    legend: (step, trace) => [influenceLegend(step == null ? "greatest influence" : "influence"), unmeasuredLegend(trace)],
   },
   both: {
     label: "Both",
@@ -95,19 +99,20 @@ const SHADES = {
     levels: (trace, step) => SHADES.attention.levels(trace, step),
     colour: (level, step) => SHADES.attention.colour(level, step),
     lines: (trace, step) => SHADES.influence.levels(trace, step),
-    legend: (step) => [SHADES.attention.legend(step), h("span.key.lined", {}, "influence")],
+    measured: (trace, unit) => SHADES.influence.measured(trace, unit),
+    legend: (step, trace) => [SHADES.attention.legend(step, trace), h("span.key.lined", {}, "influence"), unmeasuredLegend(trace)],
   },
   coverage: {
     label: "Coverage",
     help: "The attention paid before a step; play it to see it build up",
-    has: (trace) => trace.attention,
+    has: (trace) => trace.attention && !trace.sparse,
     levels: (trace, step) => trace.coverage[step ?? trace.steps],
     colour: (level) => tint("cover", level / 2 + clamp(level) / 8),
     legend: () => ramp("0", "2 or more", (at) => SHADES.coverage.colour(2 * at), "coverage"),
   },
   salience: {
     label: "Salience",
-    help: "The selector's belief that this is worth copying",
+    help: "How likely the model thinks it is that this belongs in a summary",
     has: (trace) => trace.salience,
     levels: (trace) => {
       const [low, high] = salienceRange(trace);
@@ -117,7 +122,7 @@ const SHADES = {
     legend: (_, trace) => ramp(...salienceRange(trace).map((end) => fixed(end, 1)), (at) => tint("doubt", at), "salience"),
   },
   fragments: {
-    label: "Fragments",
+    label: "Copied runs",
     help: COLOURS.fragments.help,
     has: () => true,
     levels: (trace) => trace.spans.map((_, unit) => (trace.unitFragments.get(unit) ?? -1) + 1),

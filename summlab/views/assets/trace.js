@@ -18,36 +18,53 @@ function headRow({ heads, units }, step, layer, head) {
   return row;
 }
 
-// Set `attention`, and what follows from it, to the trace's own or to a layer's.
-function attendWith(trace, layer = null, head = null) {
+// Set `attention`, and what follows from it, to the trace's own or to that of a [layer, head]. Says whether it changed.
+// Another head's attention is `sparse`, so nothing that sums it over the article or the steps can be shown.
+function attendWith(trace, wanted) {
+  const [layers, heads] = trace.heads?.shape ?? [];
+  const head = wanted && wanted[0] < layers && wanted[1] < heads ? wanted : trace.ownHead;
+  if (!trace.packed || (trace.attention && same(head, trace.head))) return false;
+  Object.assign(trace, { head, sparse: !same(head, trace.ownHead) });
   const ownRow = (step) => Float32Array.from(trace.spans, (_, unit) => weightAt(trace.packed, step * trace.units + unit));
-  trace.attention = trace.output.map((_, step) => (layer == null ? ownRow(step) : headRow(trace, step, layer, head)));
+  trace.attention = trace.output.map((_, step) => (trace.sparse ? headRow(trace, step, ...head) : ownRow(step)));
   // coverage[t] is the attention paid before step t, so the last row is the total.
   trace.coverage = [new Float32Array(trace.units)];
   for (const row of trace.attention) trace.coverage.push(trace.coverage.at(-1).map((seen, unit) => seen + row[unit]));
   trace.total = trace.coverage.at(-1);
+  return true;
 }
 
-// The first `steps` words of the summary and then `others`. A model with heads writes pieces, which have their own case and spaces.
+// A share of attention as text. A sum of several sparse weights is only a lower bound.
+const attentionText = (trace, weight, summed) => `${trace.sparse && (summed || trace.head[1] == null) ? "≥" : ""}${percent(weight)}`;
+
+// The first `steps` words of the summary and then `others`. Pieces have their own case and spaces, so they are given as text.
 function prefixOf(trace, steps, others) {
-  if (!trace.heads) return [...trace.output.slice(0, steps), ...others];
-  return Array.from(trace.summary).slice(0, trace.output_spans[steps - 1]?.[1] ?? 0).join("") + others.join("");
+  if (!trace.in_pieces) return [...trace.output.slice(0, steps), ...others];
+  const pieces = others.map((piece) => piece.replace(/^…(?=.)/, "").replaceAll("␣", " ").replaceAll("↵", "\n"));
+  return Array.from(trace.summary).slice(0, trace.output_spans[steps - 1]?.[1] ?? 0).join("") + pieces.join("");
 }
+
+const partOf = (trace, step) => trace.parts?.findIndex(({ steps: [first, end] }) => first <= step && step < end);
 
 // With no kernel nothing can be asked for, whatever the payload offers.
 function openTrace(payload, live) {
   const trace = { ...payload, steps: payload.output.length, units: payload.spans.length, can: new Set(live ? payload.can : []) };
-  for (const name of ["novel", "repeats", "unknown", "differs"]) trace[name] = payload[name] && new Set(payload[name]);
+  for (const name of ["novel", "repeats", "overruled", "unknown", "differs"]) trace[name] = payload[name] && new Set(payload[name]);
   // Offsets count code points, and JavaScript's strings do not.
   trace.characters = Array.from(payload.article);
   const summary = Array.from(payload.summary);
   trace.written = payload.output_spans.map((span) => summary.slice(...span).join(""));
-  trace.unitText = (unit) => trace.characters.slice(...trace.spans[unit]).join("");
+  trace.textOf = (span) => trace.characters.slice(...span).join("");
+  trace.unitText = (unit) => trace.textOf(trace.spans[unit]);
+  trace.hidden ??= [];
+  trace.choices &&= trace.choices.map(([rows, written]) => ({ rows, written }));
+  trace.parts &&= trace.parts.map(([span, summary, steps]) => ({ span, summary, steps }));
+  trace.ownHead = trace.attention_head && trace.attention_head.map((place) => place && place - 1);
   trace.probability = payload.log_prob?.map((value) => (value == null ? null : Math.exp(value)));
   trace.unitFragments = new Map();
   trace.fragments.forEach((number, step) => number != null && trace.unitFragments.set(trace.origins[step], number));
   Object.assign(trace, { packed: payload.attention, attention: null });
-  if (trace.packed) attendWith(trace);
+  attendWith(trace, null);
   trace.influence &&= openInfluence(trace);
   return trace;
 }
