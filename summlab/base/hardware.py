@@ -61,6 +61,3 @@ def recurrent_autocast(tensor: Tensor) -> AbstractContextManager:
     """
     suits = tensor.is_cpu and has_bfloat16(tensor.device)
     return nullcontext() if suits else torch.autocast(tensor.device.type, enabled=False)
-
-
-outside_cuda_autocast = recurrent_autocast

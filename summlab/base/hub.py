@@ -17,22 +17,34 @@ def located(name: str) -> str:
 
 
 @contextmanager
-def opening(name: str) -> Iterator[Any]:
-    """Gives transformers, silenced: what matters in its many lines about a checkpoint is said in one."""
-    try:
-        import transformers
-    except ImportError:
-        raise SummlabError(f"{name} needs transformers; pip install 'summlab[hf]'.") from None
+def quiet() -> Iterator[Any]:
+    """Gives transformers without its warnings and progress bars. Downloads keep their bar."""
+    import transformers
+
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
+    hook = transformers.logging.set_tqdm_hook(lambda bar, args, kw: bar(*args, **kw | {"disable": True}))
     try:
         yield transformers
-    except SummlabError:
-        raise
-    except Exception as error:  # each of its file readers has errors of its own, as do missing extras
-        raise SummlabError(_explained(name, str(error))) from None
     finally:
         transformers.logging.set_verbosity(verbosity)
+        transformers.logging.set_tqdm_hook(hook)
+
+
+@contextmanager
+def opening(name: str) -> Iterator[Any]:
+    """Gives transformers, and turns any failure to open a checkpoint into one line."""
+    try:
+        with quiet() as transformers:
+            yield transformers
+    except SummlabError:
+        raise
+    except ModuleNotFoundError as error:
+        raise SummlabError(
+            f"{name} needs {error.name or 'transformers'}; pip install 'summlab[hf]'."
+        ) from None
+    except Exception as error:  # each of the library's file readers has errors of its own
+        raise SummlabError(_explained(name, str(error))) from None
 
 
 def check_complete(name: str, report: dict[str, Any]) -> None:

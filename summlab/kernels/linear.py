@@ -1,76 +1,91 @@
 """Linear layers for writing with a large model: a step has few rows, which torch's own product does badly."""
 
 import copy
-from collections.abc import Callable
+import ctypes
 from itertools import chain
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from summlab.base.hardware import has_bfloat16
 from summlab.kernels import native
-from summlab.kernels.cpu import Product
+from summlab.kernels.cpu import Product, unmap_unchanged
 
-_FEW = 32  # rows, up to which the C++ kernel beats oneDNN
-_INT8 = 127
+_LARGE = 50_000_000  # weights, from which one summary repays building the kernels and packing the weights
+_STORED = torch.float32, torch.float16, torch.bfloat16  # the first three kinds of `linear.cpp`
+_BFLOAT16, _INT8 = 3, 4
 
 
-def for_inference(network: nn.Module, precision: str) -> nn.Module:
-    """A twin with other linear layers. It shares all else, and in float32 their weights too.
-
-    In a lower precision they give bfloat16, so attention runs in that. Sums between layers stay in float32.
-    """
+def twin(network: nn.Module, replaced: dict[int, nn.Module] | None = None) -> Any:
+    """A copy in evaluation mode that shares the weights. `replaced` has new modules, by the old ones' ids."""
     shared = {id(tensor): tensor for tensor in chain(network.parameters(), network.buffers())}
-    twin = copy.deepcopy(network, shared)
-    kinds: dict[str, Callable] = {"float32": Float32, "bfloat16": _bfloat16, "int8": Int8}
-    for module in list(twin.modules()):
-        for name, layer in module.named_children():
-            if type(layer) is nn.Linear:
-                setattr(module, name, kinds[precision](layer))
-    return twin.eval()
+    return copy.deepcopy(network, {**shared, **(replaced or {})}).eval()
 
 
-class Float32(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
+def for_inference(network: nn.Module, precision: str) -> Any:
+    """A float32 network's twin with faster linear layers. Sums between layers stay in float32.
+
+    A lower precision for which the hardware has nothing faster runs in float32.
+    """
+    weights = list(network.parameters())
+    device, large = weights[0].device, sum(map(torch.numel, weights)) >= _LARGE
+    if precision == "bfloat16" and not has_bfloat16(device):
+        precision = "float32"
+    kernel = (
+        native.library(build=True) if device.type == "cpu" and (large or precision != "float32") else None
+    )
+    packs = kernel and kernel.panel_outputs() and (precision != "bfloat16" or kernel.multiplies_bfloat16())
+
+    def faster(layer: nn.Linear) -> nn.Module:
+        if kernel and packs:
+            return Packed(layer, precision, kernel)
+        if precision != "bfloat16":
+            return Product(layer.weight, layer.bias, torch.float32)
+        product = Product(layer.weight, layer.bias, torch.bfloat16)
+        product.place(device)
+        return product
+
+    layers = {id(layer): faster(layer) for layer in network.modules() if type(layer) is nn.Linear}
+    if large:
+        unmap_unchanged(weights)
+    return twin(network, layers)
+
+
+class Packed(nn.Module):
+    """A linear layer in `linear.cpp`, with its own copy of the weights.
+
+    Many float32 checkpoints were trained in 16 bits. Their weights are then kept in 16, which loses nothing
+    and halves what a step reads. In int8, each row of the weights and of the input has a scale of its own.
+    """
+
+    def __init__(self, layer: nn.Linear, precision: str, kernel: ctypes.CDLL) -> None:
         super().__init__()
-        self.weight = layer.weight
-        self.bias = layer.weight.new_zeros(layer.out_features) if layer.bias is None else layer.bias
+        self.weight, self.bias = layer.weight, layer.bias  # some models look at these
+        weight, panel = layer.weight.detach(), kernel.panel_outputs()
+        terms = weight.new_zeros(3, len(weight))
+        terms[0] = 0 if layer.bias is None else layer.bias.detach()
+        if precision == "int8":
+            terms[1] = weight.abs().amax(1).clamp(min=1e-20) / kernel.largest_int8_weight()
+            weight = (weight / terms[1, :, None]).round_()
+            terms[2] = weight.sum(1)
+            self.kind, weight, cell = _INT8, weight.to(torch.int8), 4
+        elif precision == "bfloat16":
+            self.kind, weight, cell = _BFLOAT16, weight.bfloat16(), 2
+        else:
+            exact = (narrow for dtype in _STORED[1:] if torch.equal(narrow := weight.to(dtype), weight))
+            weight = next(exact, weight)
+            self.kind, cell = _STORED.index(weight.dtype), 1
+        outputs, depth = self.sizes = weight.shape
+        weight = F.pad(weight, (0, -depth % cell, 0, -outputs % panel))
+        self.panels = weight.view(len(weight) // panel, panel, -1, cell).transpose(1, 2).contiguous()
+        self.terms = F.pad(terms, (0, -outputs % panel)).view(3, -1, panel).transpose(0, 1).contiguous()
+        self.kernel = kernel.linear
 
     def forward(self, x: Tensor) -> Tensor:
-        weight, bias, rows = self.weight, self.bias, x.numel() // x.shape[-1]
-        if rows <= _FEW and len(weight) >= 4 and (kernel := native.library_for(x)):
-            out = x.new_empty(*x.shape[:-1], len(weight))
-            native.call(
-                kernel.few_rows, (rows, *weight.shape), x.contiguous(), weight.contiguous(), bias, out
-            )
-            return out
-        if x.is_cpu and torch.backends.mkldnn.is_available():  # torch's default, MKL, is slow on AMD's
-            return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-        return nn.functional.linear(x, weight, bias)
-
-
-def _bfloat16(layer: nn.Linear) -> Product:
-    product = Product(layer.weight, layer.bias, torch.bfloat16)
-    product.place(layer.weight.device)
-    return product
-
-
-class Int8(nn.Module):
-    """Each row of the weights, and of the input, is rounded on a scale of its own."""
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        self.weight, scale = _rounded(layer.weight.detach().float())
-        self.scale = scale[:, 0]
-        self.gives = torch.bfloat16 if has_bfloat16(scale.device) else torch.float32
-        self.bias = torch.zeros_like(self.scale) if layer.bias is None else layer.bias.detach().float()
-
-    def forward(self, x: Tensor) -> Tensor:
-        rows, scale = _rounded(x.flatten(0, -2).float())
-        out = torch._int_mm(rows, self.weight.T) * scale
-        return torch.addcmul(self.bias, out, self.scale, out=out).unflatten(0, x.shape[:-1]).to(self.gives)
-
-
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
-    scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-20) / _INT8
-    return (rows / scale).round_().to(torch.int8), scale
+        x = x.float().contiguous()
+        out = x.new_empty(*x.shape[:-1], self.sizes[0])
+        sizes = self.kind, x.numel() // self.sizes[1], *self.sizes
+        native.call(self.kernel, sizes, x, self.panels, self.terms, out)
+        return out

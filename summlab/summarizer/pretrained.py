@@ -1,5 +1,6 @@
 """A summarizer from a Hugging Face checkpoint."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,5 +16,11 @@ def load_pretrained(name: str, device: Device) -> Summarizer:
     precision = checkpoint.precision_that_fits(device)
     model = Pretrained(PretrainedSettings(checkpoint.place), Vocabulary(()), checkpoint, precision).to(device)
     model.probed()
+    for key in checkpoint.ignored:
+        logging.getLogger(__name__).warning(
+            "%s asks for %s, which only code from the hub can apply.", name, key
+        )
     decoding = replace(checkpoint.generation, precision=precision)
-    return Summarizer(model, decoding, Path(checkpoint.place).name, checkpoint.name)
+    summarizer = Summarizer(model, decoding, Path(checkpoint.place).name, checkpoint.name)
+    summarizer.made_from = checkpoint.identity
+    return summarizer

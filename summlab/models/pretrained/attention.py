@@ -5,6 +5,8 @@ Here an article has one copy. What its hypotheses wrote is only ever added to, a
 which entries are its ancestors', so nothing is reordered.
 """
 
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,8 +14,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-_NAME = "summlab"
 _GROWTH = 64  # entries that the written keys and values grow by
+Seen = dict[int, list[Tensor]]  # for each watched layer and each article, (heads, beam * new, its pieces)
 
 
 class Read(NamedTuple):
@@ -58,10 +60,8 @@ class Pass:
     sees: Tensor  # (batch, beam, new, entries), the new entries among them
     times: Tensor  # (entries,) each one's place in its hypothesis
     has_encoder: bool  # if not, the article and what is written are under one softmax
-    watched: list[int]  # layers
-    seen: dict[int, list[Tensor]] = field(
-        default_factory=dict
-    )  # of those, (heads, beam * new, pieces) an article
+    watched: Sequence[int]  # layers
+    seen: Seen = field(default_factory=dict)
 
     def attend(
         self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]
@@ -107,26 +107,43 @@ class Pass:
         return out.view(batch, heads, beam, new, -1).permute(0, 2, 3, 1, 4).flatten(0, 1).contiguous()
 
 
-@cache
-def registered() -> str:
-    """The name to load a network with. Outside a `Pass` it attends as the library does."""
-    from transformers import AttentionInterface, AttentionMaskInterface
-    from transformers.integrations.sdpa_attention import sdpa_attention_forward
-    from transformers.masking_utils import sdpa_mask
+def by_word(seen: Seen, words: Tensor, count: int) -> Tensor:
+    """(new, layers, heads, count): one article's attention, summed over the pieces of each of its words."""
+    heads, new, _ = seen[0][0].shape
+    summed = torch.zeros(new, len(seen), heads, count, device=words.device)
+    for layer, (weights,) in seen.items():
+        summed[:, layer].index_add_(2, words, weights.transpose(0, 1).float())
+    return summed
 
-    def attend(module: Any, *tensors: Any, summlab_pass: Pass | None = None, **options: Any) -> Any:
+
+@cache
+def registered(base: str) -> str:
+    """The name under which a network uses `Pass`. Outside one it uses the library's "sdpa" or "eager"."""
+    from transformers import AttentionInterface, AttentionMaskInterface
+
+    def attend(
+        module: Any, *tensors: Any, summlab_pass: Pass | None = None, heads_off: Any = None, **options: Any
+    ) -> Any:
         query, key, value, mask = tensors
         if value.numel() and value.dtype == torch.bfloat16:  # adding positions may have widened the others
             query, key = query.to(value.dtype), key.to(value.dtype)
             if options.get("position_bias") is not None:
                 options["position_bias"] = options["position_bias"].to(value.dtype)
         if summlab_pass is None:
-            return sdpa_attention_forward(module, query, key, value, mask, **options)
-        return summlab_pass.attend(module.layer_idx, query, key, value, options), None
+            eager = sys.modules[type(module).__module__].eager_attention_forward
+            out, _ = AttentionInterface().get_interface(base, eager)(
+                module, query, key, value, mask, **options
+            )
+        else:
+            out = summlab_pass.attend(module.layer_idx, query, key, value, options)
+        if heads_off and not (summlab_pass and summlab_pass.has_encoder and key.numel()):
+            out[:, :, [head - 1 for layer, head in heads_off if layer - 1 == module.layer_idx]] = 0
+        return out, None
 
-    AttentionInterface.register(_NAME, attend)
-    AttentionMaskInterface.register(_NAME, sdpa_mask)
-    return _NAME
+    name = "summlab" if base == "sdpa" else f"summlab_{base}"  # the library reads "sdpa" in a name
+    AttentionInterface.register(name, attend)
+    AttentionMaskInterface.register(name, AttentionMaskInterface()[base])
+    return name
 
 
 def hollow_cache(layers: int, length: int, has_encoder: bool) -> Any:

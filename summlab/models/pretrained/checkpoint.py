@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from contextlib import ExitStack
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -13,29 +13,36 @@ import torch
 from summlab.base import hub, limits
 from summlab.base.errors import SummlabError
 from summlab.base.files import atomic
+from summlab.base.identity import digest
+from summlab.base.prompts import ARTICLE
 from summlab.base.settings import changed
 from summlab.embeddings.embedder import check_matrices
-from summlab.models.pretrained import attention
-from summlab.search.generation import ARTICLE, Generation
+from summlab.models.pretrained import adapter
+from summlab.search.generation import Generation
 
 CHAT_PROMPT = f"{ARTICLE}\n\nSummarize the text above in two or three sentences."
 PLAIN_PROMPT = f"{ARTICLE}\n\nTL;DR:"  # for a language model that has no chat template
 CONFIG = "config.json"
 _FILES = CONFIG, "generation_config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"
 _PROMPT_KEY = "summlab_prompt"  # in the config of a run, and so a sign that summlab wrote it
-_MOST_READ, _MOST_WRITTEN = 4096, 128  # pieces, by default
+_SYSTEM_KEY = "summlab_system"
+_MOST_READ, _MOST_WRITTEN = 4096, 128  # pieces, by default; an encoder reads all that it has room for
 # The library's name for each setting, and its value when a checkpoint gives none.
 _SETTINGS = {
     "beam": ("num_beams", 1),
     "length_penalty": ("length_penalty", 1.0),
     "block_ngrams": ("no_repeat_ngram_size", 0),
     "repetition_penalty": ("repetition_penalty", 1.0),
+    "encoder_repetition_penalty": ("encoder_repetition_penalty", 1.0),
     "first_token": ("forced_bos_token_id", None),
 }
-_IGNORED = (
-    *("do_sample", "encoder_no_repeat_ngram_size", "bad_words_ids", "begin_suppress_tokens"),
-    *("exponential_decay_length_penalty", "diversity_penalty", "sequence_bias"),
+_TOKEN_IDS = "bos_token_id", "pad_token_id", "eos_token_id", "decoder_start_token_id"
+# Settings that summlab's search lacks. A checkpoint that asks for one writes through `generate`.
+_OTHERS = (
+    *("encoder_no_repeat_ngram_size", "bad_words_ids", "begin_suppress_tokens", "sequence_bias"),
+    *("exponential_decay_length_penalty", "renormalize_logits", "guidance_scale", "stop_strings"),
 )
+_NEED_CODE = "diversity_penalty", "penalty_alpha", "force_words_ids", "dola_layers"  # from the hub, to apply
 
 
 class HubCheckpoint:
@@ -45,10 +52,18 @@ class HubCheckpoint:
         self.place = hub.located(name)
         self.name = hub.PREFIX + self.place
         with hub.opening(self.name) as transformers:
-            self.config = transformers.AutoConfig.from_pretrained(self.place, trust_remote_code=False)
+            self._base = adapter.base_of(self.place)  # None if this is no adapter
+            whole = self._base or self.place
+            self.config = transformers.AutoConfig.from_pretrained(whole, trust_remote_code=False)
             self._kind = _kind(transformers, self.config, self.name)
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.place, trust_remote_code=False)
-            self._given = _given_settings(transformers, self.place, self.config)
+            own = self._base and transformers.utils.cached_file(
+                self.place, "tokenizer_config.json", _raise_exceptions_for_missing_entries=False
+            )
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
+                self.place if own else whole, config=self.config, trust_remote_code=False
+            )
+            self._given = _given_settings(transformers, whole, self.config)
+            self.stops = self._stops()
         if not self.tokenizer.is_fast:
             raise SummlabError(
                 f"{self.name} has a slow tokenizer, {type(self.tokenizer).__name__}, which gives no offsets; "
@@ -57,16 +72,38 @@ class HubCheckpoint:
         if len(self.tokenizer) <= len(self.tokenizer.added_tokens_decoder) + 1:
             raise SummlabError(f"{self.name} has no tokenizer; save one in its folder.")
         self.has_encoder: bool = self.config.is_encoder_decoder
-        self.positions: int | None = getattr(self.config, "max_position_embeddings", None)
+        self.source_positions, self.positions = (self._positions(side) for side in ("encoder", "decoder"))
+        self.other_settings = {key: self._given[key] for key in _OTHERS if self._given.get(key)}
+        self.ignored = [key for key in _NEED_CODE if self._given.get(key)]
+        # A language model goes on from its prompt, so any id will do as its start.
+        keys = ["decoder_start_token_id", "bos_token_id"] if self.has_encoder else []
+        self.start: int = next((self._given[key] for key in keys if key in self._given), self.stops[0])
+
+    def _stops(self) -> list[int]:
+        """The stop tokens. The first is the one that ends a target: for a chat model, its own turn."""
         stops = self._given.get("eos_token_id", self.tokenizer.eos_token_id)
         if stops is None:
             raise SummlabError(f"{self.name} has no stop token; give its config an eos_token_id.")
-        self.stops: list[int] = [stops] if isinstance(stops, int) else list(stops)
-        # A language model goes on from its prompt, so any id will do as its start.
-        starts = [
-            self._given.get(key) for key in ("decoder_start_token_id", "bos_token_id")
-        ] * self.has_encoder
-        self.start: int = next(token for token in (*starts, self.stops[0]) if token is not None)
+        if isinstance(stops, int):
+            return [stops]
+        ends = [self.tokenizer.eos_token_id]
+        if self.tokenizer.chat_template:
+            turns = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": ARTICLE}]
+            after = self.tokenizer.apply_chat_template(turns, tokenize=False).rpartition(ARTICLE)[2]
+            ends = self.tokenizer.encode(after, add_special_tokens=False) + ends
+        return list(dict.fromkeys(token for token in (*ends, *stops) if token in stops))
+
+    def _positions(self, side: str) -> int | None:
+        """How many pieces the encoder or the decoder has room for, if it has a limit."""
+        config = getattr(self.config, side, None) or self.config.get_text_config(decoder=True)
+        names = f"max_{side}_position_embeddings", "max_position_embeddings", "max_seq_len"
+        return next(filter(None, (getattr(config, name, None) for name in names)), None)
+
+    @property
+    def identity(self) -> str:
+        """Of all that decides its summaries, apart from the weights."""
+        tokenizer = self.tokenizer.backend_tokenizer.to_str(), self.tokenizer.chat_template
+        return digest(self.config.to_json_string(), tokenizer, self.stops, self.start, self.other_settings)
 
     @cached_property
     def generation(self) -> Generation:
@@ -78,16 +115,19 @@ class HubCheckpoint:
             end: n + self.has_encoder for end in ("min", "max") if (n := given.get(f"{end}_new_tokens"))
         }
         longest = min(lengths.get("max") or _MOST_WRITTEN, limits.OUTPUT_TOKENS, self.positions or 10**9)
-        read = self.positions or getattr(self.config, "n_positions", None) or self.tokenizer.model_max_length
-        if self.has_encoder:
-            prompt = given.get("prefix", "") + ARTICLE
+        read = self.source_positions or getattr(self.config, "n_positions", self.tokenizer.model_max_length)
+        if self.tokenizer.chat_template:
+            prompt = CHAT_PROMPT
         else:
-            prompt = CHAT_PROMPT if self.tokenizer.chat_template else PLAIN_PROMPT
+            prompt = given.get("prefix", "") + ARTICLE if self.has_encoder else PLAIN_PROMPT
         settings = {name: given.get(key, default) for name, (key, default) in _SETTINGS.items()} | {
             "min_length": min(lengths.get("min") or 0, longest),
             "max_length": longest,
-            "source_length": min(read, _MOST_READ),
+            "source_length": read
+            if self.has_encoder and read <= limits.SOURCE_TOKENS
+            else min(read, _MOST_READ),
             "prompt": getattr(self.config, _PROMPT_KEY, prompt),
+            "system": getattr(self.config, _SYSTEM_KEY, ""),
             "early_stopping": given.get("early_stopping") is True,
             "forces_stop": "forced_eos_token_id" in given,
             "counts_start": self.has_encoder,
@@ -95,10 +135,21 @@ class HubCheckpoint:
         }
         return changed(Generation(), settings)
 
-    @property
-    def ignored(self) -> list[str]:
-        """What else it asks of `generate`."""
-        return [key for key in _IGNORED if self._given.get(key)]
+    def library_settings(self, settings: Generation) -> dict[str, Any]:
+        """These settings as `generate` takes them."""
+        lengths = "{}_length" if self.has_encoder else "{}_new_tokens"
+        sampling = {"do_sample": True, "temperature": settings.temperature or 1.0, "top_p": settings.top_p}
+        return {
+            **{key: value for key, value in self._given.items() if key in _TOKEN_IDS},
+            **{key: getattr(settings, name) for name, (key, _) in _SETTINGS.items()},
+            **{lengths.format(end): getattr(settings, f"{end}_length") for end in ("min", "max")},
+            "eos_token_id": self.stops if len(self.stops) > 1 else self.stops[0],
+            "early_stopping": settings.early_stopping,
+            "forced_eos_token_id": self.stops[0] if settings.forces_stop else None,
+            "suppress_tokens": list(settings.banned) or None,
+            **self.other_settings,
+            **(sampling | {"top_k": 0, "num_beams": 1} if settings.samples else {}),
+        }
 
     @cached_property
     def weights(self) -> int:
@@ -118,41 +169,42 @@ class HubCheckpoint:
         return "float32" if 6 * self.weights < room else "bfloat16"
 
     def network(self, precision: str) -> Any:
-        with hub.opening(self.name) as transformers, ExitStack() as stack:
-            # Downloads keep their bar. The library's own would come before a one-line refusal.
-            earlier = transformers.logging.set_tqdm_hook(
-                lambda bar, args, kw: bar(*args, **kw | {"disable": True})
-            )
-            stack.callback(transformers.logging.set_tqdm_hook, earlier)
+        with hub.opening(self.name), adapter.base_files(self._base or self.place) as place:
             network, report = self._kind.from_pretrained(
-                self.place,
+                place,
                 dtype=getattr(torch, precision),
-                attn_implementation=attention.registered(),
+                attn_implementation="eager",  # a config may name one that is code on the hub
                 trust_remote_code=False,
                 output_loading_info=True,
             )
-        hub.check_complete(self.name, report)
-        check_matrices(self.name, network.named_parameters())
+            # Sinusoidal positions are computed, so Pegasus's checkpoints leave them out.
+            computed = tuple(
+                name for name, each in network.named_modules() if "Sinusoid" in type(each).__name__
+            )
+            lost = [key for key in report["missing_keys"] if not key.startswith(computed)]
+            hub.check_complete(self.name, {"missing_keys": lost})
+            network = adapter.merged(network, self.place) if self._base else network
+            with suppress(ValueError):  # it cannot cap the scores, for example, as Gemma 2 does
+                network.set_attn_implementation("sdpa")
+        if self.config.model_type == "bigbird_pegasus":  # one short text would turn its sparse attention off
+            sparse = self.config.attention_type
+            network.get_encoder().register_forward_pre_hook(
+                lambda module, _: module.set_attention_type(sparse)
+            )
+        check_matrices(self.name, [each for each in network.named_parameters() if "bias" not in each[0]])
         return network
 
     def write(self, folder: Path, weights: str, settings: Generation) -> None:
         """All that `from_pretrained` needs beside the file `weights`, with these as `generate`'s settings."""
-        lengths = "{}_length" if self.has_encoder else "{}_new_tokens"
-        generation = {key: value for key, value in self._given.items() if key.endswith("_token_id")} | {
-            **{key: getattr(settings, name) for name, (key, _) in _SETTINGS.items()},
-            **{lengths.format(end): getattr(settings, f"{end}_length") for end in ("min", "max")},
-            "early_stopping": settings.early_stopping,
-            "forced_eos_token_id": self.stops[0] if settings.forces_stop else None,
-            "suppress_tokens": settings.banned or None,
-        }
         own = {"transformers_weights": weights, "dtype": "float32", _PROMPT_KEY: settings.prompt}
+        own |= {_SYSTEM_KEY: settings.system}
         with tempfile.TemporaryDirectory() as scratch:
             self.tokenizer.save_pretrained(scratch)
             texts = {
                 path.name: path.read_text("utf-8") for path in Path(scratch).iterdir() if path.name in _FILES
             }
         texts[CONFIG] = json.dumps(json.loads(self.config.to_json_string()) | own, indent=2)
-        texts["generation_config.json"] = json.dumps(generation, indent=2)
+        texts["generation_config.json"] = json.dumps(self.library_settings(settings), indent=2)
         for name in _FILES:  # the config first, as it is what claims the others
             if name in texts:
                 with atomic(folder / name) as path:
@@ -162,7 +214,7 @@ class HubCheckpoint:
 
 
 def check_folder(folder: Path) -> None:
-    """Refuse a folder where `Checkpoint.write` would replace a user's file."""
+    """Refuse a folder where `HubCheckpoint.write` would replace a user's file."""
     present = [name for name in _FILES if (folder / name).exists()]
     if present and not (CONFIG in present and _PROMPT_KEY.encode() in (folder / CONFIG).read_bytes()):
         raise SummlabError(
@@ -194,7 +246,8 @@ def _given_settings(transformers: Any, place: str, config: Any) -> dict[str, Any
     except OSError:  # older checkpoints have them in the config's file, from which loading drops them
         own = type(config).get_config_dict(place)[0]
     for_summaries = (getattr(config, "task_specific_params", None) or {}).get("summarization", {})
-    ids = {key: value for key, value in config.to_dict().items() if key.endswith("_token_id")}
+    text = config.get_text_config(decoder=True)
+    ids = [{key: getattr(each, key, None) for key in _TOKEN_IDS} for each in (text, config)]
     return {
-        key: value for each in (ids, for_summaries, own) for key, value in each.items() if value is not None
+        key: value for each in (*ids, for_summaries, own) for key, value in each.items() if value is not None
     }

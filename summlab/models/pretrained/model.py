@@ -1,8 +1,9 @@
 """A checkpoint as a model that summlab searches, traces and trains."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,24 +11,34 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from summlab.base import hub
 from summlab.base.errors import SummlabError
 from summlab.base.records import WEIGHTS
-from summlab.kernels import native
-from summlab.kernels.linear import for_inference
+from summlab.kernels.linear import for_inference, twin
 from summlab.models.batch import Batch, Example
-from summlab.models.pretrained.attention import Read
+from summlab.models.pretrained.attention import by_word
 from summlab.models.pretrained.checkpoint import CONFIG, HubCheckpoint, check_folder
-from summlab.models.pretrained.decoder import PretrainedDecoder
+from summlab.models.pretrained.decoder import Ran, SteppedDecoder
+from summlab.models.pretrained.library import LibraryDecoder
 from summlab.models.pretrained.probe import Probed, probe
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.models.protocol import Followed, Model
 from summlab.search.decoding import Decoding
 from summlab.search.generation import Generation
 from summlab.search.interface import Memory, State, Step
-from summlab.text import Vocabulary
+from summlab.text import Vocabulary, tokenize
 
 _BATCH_BYTES = 800 * 2**20  # of keys, values and scores; on CUDA, an eighth of its memory
-_LARGE = 50_000_000  # weights, from which one summary repays building the C++ kernels
+# What only summlab's own search and steps can do.
+_NEED_STEPS = (
+    "heads_off",
+    "features",
+    "model_weight",
+    "stop_bonus",
+    "coverage_penalty",
+    "recombine",
+    "splicing",
+)
 
 
 @dataclass(frozen=True)
@@ -40,17 +51,14 @@ class _Derived:
     """What is made of the weights when it is first needed."""
 
     probed: Probed | None = None
-    decoder: PretrainedDecoder | None = (
-        None  # only the latest, as one in a lower precision holds weights of its own
-    )
-    made_for: tuple[str, torch.device] | None = None
+    decoder: Any = None  # only the latest, since it may hold a copy of the weights
+    made_for: tuple[str, torch.device, int] | None = None  # the precision, the device, the weights' edits
 
 
 class Pretrained(Model):
     """`network` is the library's own model, and `generation` has the prompt and precision to run it with."""
 
     reads_text = True
-    codec: PieceCodec
 
     def __init__(
         self,
@@ -62,8 +70,12 @@ class Pretrained(Model):
         super().__init__(settings, vocabulary)
         self.checkpoint = checkpoint or HubCheckpoint(settings.checkpoint)
         self.network, self.generation = self.checkpoint.network(precision), self.checkpoint.generation
-        self.codec, self._derived = PieceCodec(Pieces(self.checkpoint), self.generation), _Derived()
-        self.generates = self.codec.generates
+        self.pieces, self._derived, self._edits = Pieces(self.checkpoint), _Derived(), 0
+        self.generates = len(self.pieces.tokens)
+
+    @cached_property
+    def codec(self) -> PieceCodec:
+        return PieceCodec(self.pieces, self.generation)
 
     @classmethod
     def reopened(cls, settings: Any, vocabulary: Vocabulary, folder: Path) -> Self:
@@ -75,9 +87,12 @@ class Pretrained(Model):
 
     def probed(self) -> Probed:
         if self._derived.probed is None:
-            exact = self._decoder(str(self.network.dtype).removeprefix("torch."))
-            self._derived.probed = probe(exact, self.codec.pieces, self.checkpoint.generation)
+            self._derived.probed = probe(self.network, self.pieces)
         return self._derived.probed
+
+    @property
+    def generates_itself(self) -> bool:
+        return self.probed().piece_values is None
 
     def with_decoding(self, decoding: Decoding) -> Self:
         if not isinstance(decoding, Generation):
@@ -88,41 +103,62 @@ class Pretrained(Model):
             if not 0 <= token < self.generates:
                 raise SummlabError(f"{self.checkpoint.name} has no token {token}; it has {self.generates:,}.")
         view = copy(self)
-        view.generation, view.codec = decoding, PieceCodec(self.codec.pieces, decoding)
+        view.generation, view.codec = decoding, PieceCodec(self.pieces, decoding)
+        view._edits = sum(weights._version for weights in self.parameters())
         return view
 
     def articles_at_once(self, words: int, decoding: Decoding) -> int:
+        if (values := self.probed().piece_values) is None:
+            return 1
         room = torch.cuda.mem_get_info(self.device)[1] // 8 if self.device.type == "cuda" else _BATCH_BYTES
         pieces = min(words * 5 // 4, decoding.source_length) + decoding.beam * decoding.max_length * 2 // 3
-        size = self.probed().piece_values * (4 if self.generation.precision == "float32" else 2)
-        return max(1, room // (pieces * size + 12 * decoding.beam * self.generates))
+        return max(1, room // (4 * pieces * values + 12 * decoding.beam * self.generates))
 
     def encode(self, batch: Batch) -> tuple[Memory, State]:
         """The search drops finished articles from `rows`, and so never copies their keys."""
         shown, decoder = self._shown_heads(), self._decoder()
+        source = batch.source.where(batch.mask, batch.source[:, :1])  # padding repeats a real token
         return {
             "articles": [decoder.read(self.codec.layout_of(example)) for example in batch.examples],
+            "examples": batch.examples,
             "rows": torch.arange(len(batch.examples), device=self.device),
             "words": max(len(example.source) for example in batch.examples),
             "shown": {layer: heads.to(self.device) for layer, heads in enumerate(shown) if heads.any()},
+            "source": source,
+            "opening": batch.previous[:, :1] if self.checkpoint.has_encoder else source,  # the decoder's
         }, {}
 
+    def steer(self, memory: Memory, decoding: Decoding) -> Memory:
+        for name in _NEED_STEPS if self.generates_itself else ():
+            if getattr(decoding, name) != getattr(Generation, name):
+                raise SummlabError(
+                    f"{self.checkpoint.name} writes through the library's generate, which has no {name}; "
+                    "leave that unset."
+                )
+        return super().steer(memory, decoding)
+
     def step(self, memory: Memory, state: State, previous: Tensor) -> Step:
-        articles: list[Read] = [memory["articles"][row] for row in memory["rows"].tolist()]
-        log_probs, state, seen = self._decoder().run(
-            articles, state, previous[..., None], list(memory["shown"])
+        articles = [memory["articles"][row] for row in memory["rows"].tolist()]
+        ran = self._decoder().run(articles, state, previous[..., None], list(memory["shown"]))
+        return self._as_step(memory, articles, ran)
+
+    def steps_along(self, memory: Memory, state: State, previous: Tensor) -> Iterator[Step]:
+        if len(articles := memory["articles"]) > 1:
+            return super().steps_along(memory, state, previous)
+        ran = self._decoder().follow(articles[0], previous[0], list(memory["shown"]))
+        return iter([self._as_step(memory, articles, ran)])
+
+    def generate(self, memory: Memory) -> list[list[int]]:
+        words, given = self.generation.prefix_words, self.generation.prefix
+        typed = tokenize(given) if isinstance(given, str) else None
+        prefix = (
+            self.codec.target(replace(memory["examples"][0], target=words, summary=typed)) if words else []
         )
-        log_probs, stops = log_probs[:, :, 0], self.checkpoint.stops
-        if len(stops) > 1:  # the search knows one stop token, so it stands for the likeliest
-            log_probs[..., stops[0]] = log_probs[..., stops].amax(-1)
-            log_probs[..., stops[1:]] = -torch.inf
-        attention = log_probs.new_zeros(*previous.shape, memory["words"])
-        for layer, heads in memory["shown"].items():
-            for own, article, weights in zip(attention, articles, seen[layer], strict=True):
-                own.index_add_(1, article.words, torch.tensordot(heads, weights.float(), 1))
-        return Step(
-            log_probs, state, F.normalize(attention, 1, -1) if self.generation.layer is None else attention
-        )
+        if len(prefix) > self.generation.steps:
+            raise SummlabError(
+                f"The prefix is longer than max_length, {self.generation.max_length}; raise that."
+            )
+        return self._decoder().generate(memory["articles"][0], self.generation, prefix)
 
     def reorder_state(self, state: State, rows: Tensor, parents: Tensor) -> State:
         if len(rows) < len(state["sees"]):
@@ -131,18 +167,24 @@ class Pretrained(Model):
 
     def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
         log_probs = torch.zeros_like(batch.target, dtype=torch.float32)
-        for own, article, target, mask in zip(
-            log_probs, memory["articles"], batch.target, batch.target_mask, strict=True
-        ):
-            own[mask] = self._decoder().forced(article, target[mask])
+        for row, (article, mask) in enumerate(zip(memory["articles"], batch.target_mask, strict=True)):
+            logits = self._decoder().follow(article, batch.previous[row, mask], []).logits[0]
+            log_probs[row, mask] = self._one_stop(logits.log_softmax(-1))[
+                range(len(logits)), batch.target[row, mask]
+            ]
         return Followed(log_probs)
 
-    def attention_by_head(self, memory: Memory, row: int, ids: Tensor) -> Tensor:
-        return self._decoder().by_head(memory["articles"][row], ids, memory["words"])
+    def attention_by_head(self, memory: Memory, row: int, ids: Tensor) -> Tensor | None:
+        article, heads_on = memory["articles"][row], self._heads_on()
+        if not len(heads_on):
+            return None
+        previous = F.pad(ids[:-1], (1, 0), value=self.checkpoint.start)
+        seen = self._decoder().follow(article, previous, range(len(heads_on))).seen
+        return by_word(seen, article.words, memory["words"]).mul_(heads_on.to(self.device)[..., None])
 
     def forward(self, batch: Batch, coverage_weight: float = 0.0) -> dict[str, Tensor]:
         self._derived = _Derived()  # the weights are about to change
-        log_probs = PretrainedDecoder(self.checkpoint, self.network).reference_forward(batch)
+        log_probs = LibraryDecoder(self.checkpoint, self.network).reference_forward(batch)
         return self.loss_terms(batch, {}, Followed(log_probs), coverage_weight)
 
     def state_dict(self, *_: Any, **__: Any) -> Any:
@@ -157,8 +199,12 @@ class Pretrained(Model):
     def load_state_dict(self, state_dict: Mapping[str, Any], *_: Any, **__: Any) -> Any:
         if differing := sorted(state_dict.keys() ^ self.state_dict().keys()):
             raise RuntimeError(f"only one of them has {differing[0]}")
-        self._derived = _Derived()
-        return self.network.load_state_dict(state_dict, strict=False)
+        self._derived, own = _Derived(), self.state_dict()
+        # A run's best weights are already mapped from its file. Writing them again would take memory.
+        new = {
+            name: each for name, each in state_dict.items() if not torch.equal(each.to(own[name]), own[name])
+        }
+        return self.network.load_state_dict(new, strict=False)
 
     @classmethod
     def check_export(cls, folder: Path) -> None:
@@ -167,37 +213,61 @@ class Pretrained(Model):
     def export(self, folder: Path) -> None:
         self.checkpoint.write(folder, WEIGHTS, self.generation)
 
-    def _decoder(self, precision: str | None = None) -> PretrainedDecoder:
-        derived, wanted = self._derived, (precision or self.generation.precision, self.device)
+    def _decoder(self) -> Any:
+        """A `SteppedDecoder`, or a `LibraryDecoder` if the model generates itself."""
+        derived, wanted = self._derived, (self.generation.precision, self.device, self._edits)
         if derived.decoder is None or derived.made_for != wanted:
-            derived.decoder = None
-            derived.decoder, derived.made_for = (
-                PretrainedDecoder(self.checkpoint, self._in(wanted[0])),
-                wanted,
-            )
-        return derived.decoder
+            derived.decoder = None  # its memory is needed for the next
+            kind = LibraryDecoder if self.generates_itself else SteppedDecoder
+            with hub.quiet():
+                derived.decoder, derived.made_for = kind.of(self.checkpoint, self._twin(wanted[0])), wanted
+        heads_off = self.generation.heads_off if not self.generates_itself else ()
+        return replace(derived.decoder, heads_off=heads_off) if heads_off else derived.decoder
 
-    def _in(self, precision: str) -> Any:
+    def _twin(self, precision: str) -> Any:
         if precision == "int8" and self.device.type != "cpu":
             raise SummlabError(f"int8 is for the CPU; on {self.device.type}, set precision=bfloat16.")
-        if self.network.dtype != torch.float32:
-            if precision != "bfloat16":
-                raise SummlabError(
-                    f"{self.checkpoint.name} fits this memory only in bfloat16; leave precision."
-                )
-            return self.network.eval()
-        native.library(build=self.device.type == "cpu" and self.checkpoint.weights >= _LARGE)
-        return for_inference(self.network, precision)
+        if self.network.dtype == torch.float32:
+            return for_inference(self.network, precision)
+        if precision != "bfloat16":
+            raise SummlabError(f"{self.checkpoint.name} fits this memory only in bfloat16; leave precision.")
+        return twin(self.network)
+
+    def _one_stop(self, log_probs: Tensor) -> Tensor:
+        """The search knows one stop token, so that stands for the likeliest of the checkpoint's."""
+        if len(stops := self.checkpoint.stops) > 1:
+            log_probs[..., stops[0]] = log_probs[..., stops].amax(-1)
+            log_probs[..., stops[1:]] = -torch.inf
+        return log_probs
+
+    def _as_step(self, memory: Memory, articles: list, ran: Ran) -> Step:
+        log_probs = ran.logits.log_softmax(-1)
+        memory["normaliser"] = ran.logits[..., :1] - log_probs[..., :1]  # for the repetition penalties
+        attention = log_probs.new_zeros(*log_probs.shape[:2], memory["words"])
+        for layer, heads in memory["shown"].items():
+            for own, article, weights in zip(attention, articles, ran.seen[layer], strict=True):
+                own.index_add_(1, article.words, torch.tensordot(heads, weights.float(), 1))
+        attention = F.normalize(attention, 1, -1) if self.generation.layer is None else attention
+        return Step(self._one_stop(log_probs), ran.state, attention if len(self.probed().heads) else None)
+
+    def _heads(self, layer: int, head: int | None) -> Tensor:
+        """(layers, heads): 1 for this head, or for all of the layer's."""
+        chosen = torch.zeros_like(self.probed().heads)
+        if not (1 <= layer <= len(chosen) and (head is None or 1 <= head <= chosen.shape[1])):
+            raise SummlabError(
+                f"{self.checkpoint.name} has {len(chosen)} layers of {chosen.shape[1]} heads; "
+                "choose among them, counting from 1."
+            )
+        chosen[layer - 1, slice(None) if head is None else head - 1] = 1
+        return chosen
+
+    def _heads_on(self) -> Tensor:
+        off = (self._heads(*head) for head in set(self.generation.heads_off))
+        return 1 - sum(off, torch.zeros_like(self.probed().heads))
 
     def _shown_heads(self) -> Tensor:
-        """(layers, heads): the weight of each in a step's attention."""
-        best, layer, head = self.probed().heads, self.generation.layer, self.generation.head
-        if layer is None:
-            return best
-        if layer > len(best) or (head or 1) > best.shape[1]:
-            raise SummlabError(
-                f"{self.checkpoint.name} has {len(best)} layers of {best.shape[1]} heads; choose among them."
-            )
-        chosen = torch.zeros_like(best)
-        chosen[layer - 1, slice(None) if head is None else head - 1] = 1
-        return chosen / chosen.sum()
+        """(layers, heads): the weight of each in a step's attention. A silenced head attends to nothing."""
+        if self.generation.layer is None:
+            return self.probed().heads * self._heads_on()
+        chosen = self._heads(self.generation.layer, self.generation.head)
+        return chosen / chosen.sum() * self._heads_on()

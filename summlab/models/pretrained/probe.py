@@ -1,19 +1,24 @@
 """What is learnt of a network by making it copy phrases from a short text.
 
-First, that summlab's steps give what the library's own pass gives. Second, which heads show where a word came
-from: most rest on the first token and on full stops, and a mean of them all shows little else.
+First, which heads show where a word came from: most rest on the first token and on full stops, and a mean of
+them all shows little else. Second, whether summlab's steps give what the library's own pass gives.
 """
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from summlab.base.errors import SummlabError
+from summlab.base import hub
+from summlab.base.prompts import with_query
+from summlab.kernels.linear import twin
 from summlab.models.batch import Example
-from summlab.models.pretrained.decoder import PretrainedDecoder
+from summlab.models.pretrained.attention import by_word
+from summlab.models.pretrained.decoder import SteppedDecoder
+from summlab.models.pretrained.library import LibraryDecoder
 from summlab.models.pretrained.text import PieceCodec, Pieces
-from summlab.search.generation import Generation
 from summlab.text import tokenize
 
 # Model-written, for this purpose.
@@ -32,40 +37,53 @@ SUMMARY = (
 )
 _HEADS = 4
 _TOLERANCE = {torch.float32: 0.01, torch.bfloat16: 0.5}  # of a log-probability
+_ORDINARY = {
+    "full_attention",
+    "sliding_attention",
+}  # other layers, such as chunked ones, differ on long texts
 
 
 class Probed(NamedTuple):
-    heads: Tensor  # (layers, heads), 1 for those that follow a copy best
-    piece_values: int  # in one piece's keys and values
+    heads: Tensor  # (layers, heads), 1 for those that follow a copy best; empty if there is no attention
+    piece_values: int | None  # in one piece's keys and values; None if summlab cannot step the network
 
 
 @torch.no_grad()
-def probe(decoder: PretrainedDecoder, pieces: Pieces, settings: Generation) -> Probed:
-    codec, summary, network = PieceCodec(pieces, settings), tokenize(SUMMARY), decoder.network
+def probe(network: Any, pieces: Pieces) -> Probed:
+    checkpoint, summary = pieces.checkpoint, tokenize(SUMMARY)
+    settings = replace(checkpoint.generation, prompt=with_query(checkpoint.generation.prompt, ""), system="")
+    codec = PieceCodec(pieces, settings)
     source = codec.read(ARTICLE, settings.source_length)
     example = Example(source.words, source.sentence_starts, summary.words, article=source, summary=summary)
-    batch = codec.batch([example]).to(network.device)
-    ids, cause = batch.target[0], "its scores differ"
-    try:
-        article, state, stepped = decoder.read(codec.layout_of(example)), dict[str, Any](), []
-        for previous, word in zip(batch.previous[0, :3], ids, strict=False):
-            log_probs, state, _ = decoder.run([article], state, previous.view(1, 1, 1), [])
-            stepped.append(log_probs[0, 0, 0, word])
-        attention = decoder.by_head(article, ids, len(source.words))
-        gap = torch.stack(stepped) - decoder.reference_forward(batch)[0, :3]
-        agrees = bool(gap.abs().max() <= _TOLERANCE[network.dtype])
-    except (RuntimeError, ValueError, TypeError, LookupError, AttributeError) as error:
-        agrees, cause = False, str(error).strip().partition("\n")[0][:80]
-    if not agrees:
-        raise SummlabError(
-            f"summlab cannot step {decoder.checkpoint.name}, a {network.config.model_type} model ({cause}); "
-            "name one with ordinary attention, such as BART, T5, Pegasus or Llama."
-        )
+    batch, layout = codec.batch([example]).to(network.device), codec.layout_of(example)
+    ids, previous = batch.target[0], batch.previous[0]
+    with hub.opening(checkpoint.name):
+        library = LibraryDecoder.of(checkpoint, twin(network))
+        logits, _, seen = library.follow(prompted := library.read(layout), previous, None)
+
+    piece_values, layers = None, getattr(checkpoint.config.get_text_config(decoder=True), "layer_types", None)
+    if _ORDINARY.issuperset(layers or ()) and not checkpoint.other_settings:
+        with hub.quiet(), suppress(Exception):  # each kind of network that does not fit fails in its own way
+            decoder = SteppedDecoder.of(checkpoint, twin(network))
+            article, state, steps = decoder.read(layout), dict[str, Any](), []
+            for token in previous[:3]:
+                step, state, _ = decoder.run([article], state, token.view(1, 1, 1), [])
+                steps.append(step)
+            whole, _, watched = decoder.follow(article, previous, list(seen))
+            ours, theirs = torch.cat([*steps, whole], 1), torch.cat([logits[:, :3], logits], 1)
+            gap = (ours.log_softmax(-1) - theirs.log_softmax(-1))[0].gather(
+                1, torch.cat([ids[:3], ids])[:, None]
+            )
+            if gap.abs().max() <= _TOLERANCE[network.dtype] and len(watched) == len(article.keys):
+                piece_values = sum(each[:, 0].numel() for each in (*article.keys, *article.values))
+
+    if not seen:
+        return Probed(torch.zeros(0, 0), piece_values)
+    attention = by_word(seen, prompted.words, len(source.words))
     written = codec.decode(batch, 0, ids[:-1].tolist(), source, ())
     hits = torch.zeros_like(attention[0, ..., 0])
-    for word, step in zip(written.words, written.firsts, strict=True):
+    for word, first in zip(written.words, written.firsts, strict=True):
         if source.words.count(word) == 1:
-            hits += attention[step, ..., source.words.index(word)]
+            hits += attention[first, ..., source.words.index(word)]
     best = hits.flatten().topk(min(_HEADS, hits.numel())).indices
-    heads = torch.zeros(hits.numel()).index_fill(0, best.cpu(), 1).view(hits.shape)
-    return Probed(heads, sum(each[:, 0].numel() for each in (*article.keys, *article.values)))
+    return Probed(torch.zeros(hits.numel()).index_fill(0, best.cpu(), 1).view(hits.shape), piece_values)

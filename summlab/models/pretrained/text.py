@@ -2,24 +2,31 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from itertools import accumulate
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from itertools import accumulate, chain
+from os.path import commonprefix
+from typing import NamedTuple
+
+from jinja2 import TemplateError
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
+from summlab.base.prompts import around_article
 from summlab.models.batch import Batch, Example
 from summlab.models.codec import Codec, Output
 from summlab.models.pretrained.checkpoint import HubCheckpoint
-from summlab.search.generation import ARTICLE, Generation
+from summlab.search.generation import Generation
 from summlab.search.interface import Specials
 from summlab.text import Tokens, Vocabulary, readable, tokenize
 from summlab.text.articles import article_tokens
-from summlab.text.vocabulary import SPECIALS, STOP
+from summlab.text.reasoning import TAG, without_reasoning
+from summlab.text.vocabulary import SPECIALS, STOP, UNK
 from summlab.trace import Spans
 
 _NO_ID = -1
+_HERE = "\0article\0"  # holds the article's place in a chat template
 
 
 class Layout(NamedTuple):
@@ -46,7 +53,9 @@ class Pieces:
         self.specials = Specials(
             _NO_ID if unk is None else unk, stop if pad is None else pad, checkpoint.start, stop
         )
-        self.markers = {at for at, token in self.marked.get_added_tokens_decoder().items() if token.special}
+        added = self.marked.get_added_tokens_decoder().items()
+        self.markers = {at for at, token in added if token.special and at != unk}
+        self.unseen = self.markers - {at for at, token in added if TAG.fullmatch(token.content)}
 
     def of(self, text: str) -> list[int]:
         return self.plain.encode(text, add_special_tokens=False).ids
@@ -57,28 +66,55 @@ class Pieces:
         anchor, size = self.of("a"), self.checkpoint.config.get_text_config(decoder=True).vocab_size
         texts = self.marked.decode_batch([anchor, *([*anchor, at] for at in range(size))], False)
         tokens = [text[len(texts[0]) :] for text in texts[1:]]
-        for marker in self.markers.intersection(range(size)) - {self.specials.unk}:
+        for marker in self.markers.intersection(range(size)):
             tokens[marker] = ""  # such as BART's <s>, which is no part of a word
         tokens[self.specials.stop] = SPECIALS[STOP]
         return tokens
 
+    def texts(self, ids: Sequence[int], originals: Sequence[str]) -> list[str]:
+        """The text of no ids, of the first, and so on up to all. Unknown pieces come from `originals`."""
+        shown = [[at for at in ids[:count] if at not in self.unseen] for count in range(len(ids) + 1)]
+        texts = self.marked.decode_batch(shown, False)
+        if letters := self._lacking(shown[-1], originals):
+            parts = (text.split(self.marked.id_to_token(self.specials.unk)) for text in texts)
+            texts = ["".join(chain(*zip(["", *letters], each, strict=False))) for each in parts]
+        return texts
+
+    def _lacking(self, ids: list[int], originals: Sequence[str]) -> list[str]:
+        """The letters behind each unknown piece, such as T5's for "ø".
+
+        A model writes that piece when it copies one, so it is the one in `originals` that has the most of the
+        same pieces around it. If those leave two spellings equally likely, it is shown as unknown.
+        """
+        unk, found = self.specials.unk, []
+        encodings = self.plain.encode_batch(list(originals), add_special_tokens=False) if unk in ids else []
+        for at in (at for at, piece in enumerate(ids) if piece == unk):
+            shared: dict[int, set[str]] = {}
+            for text, encoded in zip(originals, encodings, strict=True):
+                own, offsets = encoded.ids, encoded.offsets
+                for place in (place for place, piece in enumerate(own) if piece == unk):
+                    sides = [ids[at::-1], own[place::-1]], [ids[at:], own[place:]]
+                    count = sum(len(commonprefix(side)) for side in sides)  # noqa: RUF071
+                    shared.setdefault(count, set()).add(text[slice(*offsets[place])].strip())
+            best = shared[max(shared)] if shared else {""}
+            found.append(best.pop() if len(best) == 1 else SPECIALS[UNK])
+        return found
+
 
 class PieceCodec(Codec):
-    reads_all = True
-
     def __init__(self, pieces: Pieces, settings: Generation) -> None:
         super().__init__(Vocabulary(()), len(pieces.tokens), copies=False)
         self.pieces, self.specials, checkpoint = pieces, pieces.specials, pieces.checkpoint
         self._opening = [] if settings.first_token is None else [settings.first_token]
-        self._chats = not checkpoint.has_encoder and bool(checkpoint.tokenizer.chat_template)
-        self._before, _, self._after = self._prompt(checkpoint.tokenizer, settings.prompt).partition(ARTICLE)
+        self._chats, self._has_encoder = bool(checkpoint.tokenizer.chat_template), checkpoint.has_encoder
+        self._prompt = around_article(settings.prompt)
+        self._system = around_article(settings.system)[0]
+        self._before, _, self._after = self._rendered().partition(_HERE)
         self._positions = checkpoint.positions or limits.SOURCE_TOKENS + limits.OUTPUT_TOKENS
-        self._has_encoder = checkpoint.has_encoder
         if settings.max_length > self._positions:
             raise SummlabError(f"{checkpoint.name} has {self._positions:,} positions; lower max_length.")
-        self._room = min(
-            settings.source_length, self._positions - settings.max_length * (not self._has_encoder)
-        )
+        room = checkpoint.source_positions if self._has_encoder else self._positions - settings.max_length
+        self._room = settings.source_length if room is None else min(settings.source_length, room)
 
     def read(self, article: str, limit: int) -> Tokens:
         tokens = article_tokens(article, 2 * limit)  # a piece may hold two words, such as `),`
@@ -92,17 +128,21 @@ class PieceCodec(Codec):
         """The first `count` words, cut to fit. Prompt and article are one text, as the model was taught."""
         text, spans = typed(article, count)
         start, whole = len(self._before), self._before + text + self._after
-        encoded = self.pieces.marked.encode(whole, add_special_tokens=not self._chats)
-        inside = [at for at, (a, b) in enumerate(encoded.offsets) if b > start and a < start + len(text)]
-        ids, offsets = encoded.ids, encoded.offsets
-        before, after = (ids[: inside[0]], ids[inside[-1] + 1 :]) if inside else (ids[:-1], ids[-1:])
-        own = []
-        for at in inside:
-            is_text = ids[at] in self.pieces.markers  # or unknown, which stays so
-            own += [
-                (piece, offsets[at])
-                for piece in (self.pieces.of(whole[slice(*offsets[at])]) if is_text else [ids[at]])
-            ]
+        end, encoded = start + len(text), self.pieces.marked.encode(whole, add_special_tokens=not self._chats)
+        # In the article, and in a chat's messages, a marker such as "</s>" is only text.
+        texts = [(start, end)]
+        if self._chats:
+            opening, system = self._before.find(self._system.strip()), self._system.strip()
+            texts = [(start - len(self._prompt[0].lstrip()), end + len(self._prompt[1].rstrip()))]
+            texts += [(opening, opening + len(system))] * (opening > 0)
+        pieces = []
+        for piece, (a, b) in zip(encoded.ids, encoded.offsets, strict=True):
+            is_text = piece in self.pieces.markers and any(b > low and a < high for low, high in texts)
+            pieces += [(each, (a, b)) for each in (self.pieces.of(whole[a:b]) if is_text else [piece])]
+        inside = [at for at, (_, (a, b)) in enumerate(pieces) if b > start and a < end]
+        low, high = (inside[0], inside[-1] + 1) if inside else (len(pieces) - 1,) * 2
+        ids = [piece for piece, _ in pieces]
+        before, own, after = ids[:low], pieces[low:high], ids[high:]
         if (room := self._room - len(before) - len(after)) < 1:
             raise SummlabError(
                 f"The prompt fills the {max(self._room, 0):,} pieces that the model may read; "
@@ -125,7 +165,7 @@ class PieceCodec(Codec):
         rooms = [
             min(self._positions - len(ids) * (not self._has_encoder), limits.OUTPUT_TOKENS) for ids in sources
         ]
-        targets = [self._target(example)[: room - 1] for example, room in zip(examples, rooms, strict=True)]
+        targets = [self.target(example)[: room - 1] for example, room in zip(examples, rooms, strict=True)]
         return Batch.of_ids(examples, self.pieces.tokens, self.specials, sources, targets)
 
     def positions(self, example: Example) -> Spans:
@@ -147,10 +187,15 @@ class PieceCodec(Codec):
         self, batch: Batch, row: int, ids: Sequence[int], source: Tokens, given: Sequence[str]
     ) -> Output:
         """A word begins with the first piece after the word before, so one within a piece has none."""
-        texts = self.pieces.marked.decode_batch([ids[:count] for count in range(len(ids) + 1)], True)
-        starts = list(accumulate((len(text.rstrip("\ufffd")) for text in texts[:-1]), max))
-        tokens = tokenize(texts[-1], lines=True)
-        opening = next((at for at, piece in enumerate(ids) if piece not in self.pieces.markers), 0)
+        example = batch.examples[row]
+        followed = example.summary if example.target == list(given) else None
+        originals = followed.text if followed else " ".join(given), typed(source, len(source.words))[0]
+        texts = self.pieces.texts(ids, [_encodable(text) for text in originals])
+        answer = without_reasoning(texts[-1])
+        skipped, tokens = len(texts[-1]) - len(answer), tokenize(answer, lines=True)
+        starts = list(accumulate((len(text.rstrip("\ufffd")) - skipped for text in texts[:-1]), max))
+        answering = (at for at in range(len(ids)) if not skipped or len(texts[at + 1]) > skipped)
+        opening = next((at for at in answering if ids[at] not in self.pieces.markers), 0)
         firsts = [opening, *(bisect_left(starts, end) for _, end in tokens.spans)][: len(tokens.words)]
         text, spans = "", []
         for part, (start, end) in zip(tokens.sentences, tokens.sentence_spans, strict=True):
@@ -159,15 +204,29 @@ class PieceCodec(Codec):
             text += tokens.text[start:end]
         return Output(tokens.words, firsts, min(len(given), len(firsts)), text, spans)
 
-    def _prompt(self, tokenizer: Any, prompt: str) -> str:
+    def _rendered(self) -> str:
+        """All that the model reads, with `_HERE` for the article."""
+        user = _HERE.join(self._prompt)
+        together = f"{self._system}\n\n{user}" if self._system else user
         if not self._chats:
-            return prompt
-        turn = [{"role": "user", "content": prompt}]
-        return tokenizer.apply_chat_template(
-            turn, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            return together
+        render = partial(
+            self.pieces.checkpoint.tokenizer.apply_chat_template,
+            tokenize=False,
+            add_generation_prompt=True,
+            enable_thinking=False,
         )
+        text = render([{"role": "user", "content": together}])
+        if self._system:
+            with suppress(TemplateError):  # some templates, such as Gemma 2's, refuse a system message
+                apart = render(
+                    [{"role": "system", "content": self._system}, {"role": "user", "content": user}]
+                )
+                text = apart if self._system.strip() in apart else text
+        # DeepSeek-R1's template opens the reasoning, which would use up `max_length`.
+        return text + "\n</think>\n\n" * text.rstrip().endswith("<think>")
 
-    def _target(self, example: Example) -> list[int]:
+    def target(self, example: Example) -> list[int]:
         """Bare words are given the article's case and spacing."""
         if example.summary is None:
             text = readable(example.target, _article(example))[0]
