@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+_MANY = 100
+
 
 class Fragment(NamedTuple):
     """A run of summary words that the article has too."""
@@ -12,20 +14,27 @@ class Fragment(NamedTuple):
     origins: list[int]  # the places in the article where the run was found, in order
 
 
+def places(words: Sequence[str]) -> dict[str, list[int]]:
+    """Each word's positions."""
+    found: dict[str, list[int]] = {}
+    for position, word in enumerate(words):
+        found.setdefault(word, []).append(position)
+    return found
+
+
 class Overlap:
-    def __init__(self, summary: Sequence[str], article: Sequence[str]) -> None:
-        self.summary, self.article = summary, article
-        self._places: dict[str, list[int]] = {word: [] for word in summary}
-        for position, word in enumerate(article):
-            if word in self._places:
-                self._places[word].append(position)
+    """A caller with many summaries of one article gives `places(article)` as `index`, for a quick search."""
+
+    def __init__(self, summary: Sequence[str], article: Sequence[str], index: dict | None = None) -> None:
+        self.summary, self.article, self._places = summary, article, index or places(article)
+        self._is_quick = index is not None
 
     def fragments(self, part: slice = slice(None)) -> Iterator[Fragment]:
         """Greedy fragments. As in Newsroom's code, the scan of the article resumes after each match."""
         start, stop, _ = part.indices(len(self.summary))
         while start < stop:
             lengths, resume = {}, 0
-            for position in self._places[self.summary[start]]:
+            for position in self._candidates(start, stop):
                 if position >= resume:
                     length, most = 1, min(stop - start, len(self.article) - position)
                     while length < most and self.summary[start + length] == self.article[position + length]:
@@ -34,6 +43,15 @@ class Overlap:
             if best := max(lengths.values(), default=0):
                 yield Fragment(start, best, [at for at, length in lengths.items() if length == best])
             start += best or 1
+
+    def _candidates(self, start: int, stop: int) -> list[int]:
+        """Where a fragment may start. A quick search places a common word by the rarest that follows it."""
+        own, *later = (self._places.get(word, []) for word in self.summary[start : min(stop, start + 8)])
+        if not self._is_quick or len(own) <= _MANY:
+            return own
+        gap, rare = min(enumerate([own, *later]), key=lambda each: len(each[1]) or len(own))
+        near = (at - gap for at in rare[:_MANY] if at >= gap and self.article[at - gap] == self.summary[start])
+        return sorted({*own[:_MANY], *near})
 
     def origins(self) -> list[int | None]:
         """For each word of the summary, its position in the article where its fragment is first found."""

@@ -1,42 +1,46 @@
-"""A model's lower-cased tokens as text to read, with the article's own case and spacing."""
+"""A model's lower-cased tokens as text to read, with the article's own capitals and spacing."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import accumulate, pairwise
 
-from summlab.text.fragments import Overlap
+from summlab.text.fragments import Overlap, places
 from summlab.text.sentences import ENDS, QUOTES, Span, closing_quotes, sentence_starts
 from summlab.text.tokens import Tokens
 
-_NO_SPACE_BEFORE = ENDS | {*",;:%)]}/", "...", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m"}
-_NO_SPACE_AFTER = frozenset("([{$£€#/")
+_NO_SPACE_BEFORE = ENDS | {*",;:%)]}/-", "...", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m"}
+_NO_SPACE_AFTER = frozenset("([{$£€#/-")
+_OPENING = QUOTES | {"--", ":"}
 
 
 def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
     """The text, a sentence a line, and where each word stands in it."""
-    origins = Overlap(words, source.words).origins()
-    openers, as_typed = set(source.sentence_starts), not _is_spaced_out(source)
+    style = _style(source)
+    origins = Overlap(words, source.words, style.places).origins()
     # Where a word follows the same word as in the article, the article says what comes between them.
-    copied = {at: origin for at, origin in enumerate(origins) if origin and _follows(origins, at)}
-    closes = _copied_quotes(words, origins, source) if as_typed else {}
-    starts = set(sentence_starts(*_spaced_out(words, closes)))
-    if as_typed:
-        starts = (starts - copied.keys()) | {at for at, origin in copied.items() if origin in openers}
-    forms = _written_forms(source, set(words))
-    cased = not source.text.islower()
-    text, spans = "", []
-    is_open, capitalise = dict.fromkeys(QUOTES, False), False
-    for index, (word, origin) in enumerate(zip(words, origins, strict=True)):
-        closing = word in QUOTES and closes.get(index, is_open[word] or _possessive(words, index))
-        if index in starts:
-            text += "\n" if index else ""
-            capitalise = cased
-        elif index in copied and (as_typed or not source.is_spaced(copied[index])):
-            text += " " if source.is_spaced(copied[index]) else ""
-        elif not (closing or _joins(words[index - 1], word, is_open)):
+    follows = {at: b for at, (a, b) in enumerate(pairwise(origins), 1) if a is not None and b == a + 1}
+    in_runs = {at - 1: origin - 1 for at, origin in follows.items()} | follows
+    typed = in_runs if style.is_typed else {}
+    closes = {at: origin in style.closing for at, origin in typed.items() if words[at] in QUOTES}
+    starts = _sentence_starts(words, closes)
+    if style.is_typed:
+        starts = (starts - follows.keys()) | {at for at, origin in follows.items() if origin in style.starts}
+    forms = style.forms(words) | {
+        at: style.written(origin) for at, origin in in_runs.items() if origin not in style.starts or at in starts
+    }
+    text, spans, is_open, capitalise = "", [], dict.fromkeys(QUOTES, False), False
+    for at, word in enumerate(words):
+        previous, form = words[at - 1] if at else "", forms[at]
+        closing = word in QUOTES and closes.get(at, is_open[word] or (word == "'" and previous.endswith("s")))
+        if at in starts:
+            text += "\n" if at else ""
+            capitalise = style.is_cased
+        elif at in follows and (style.is_typed or not source.is_spaced(follows[at])):
+            text += " " if source.is_spaced(follows[at]) else ""
+        elif not (closing or word in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER or is_open.get(previous)):
             text += " "
-        form = forms.get(word, "[UNK]" if word == "[unk]" else word)
-        if origin is not None and _in_run(origins, index) and (origin not in openers or index in starts):
-            form = _written(source, origin)
         if capitalise and word[0].isalnum():
             form, capitalise = (form[0].upper() + form[1:] if form.islower() else form), False
         if word in QUOTES:
@@ -46,74 +50,68 @@ def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
     return text, spans
 
 
-def _spaced_out(words: Sequence[str], closes: dict[int, bool]) -> tuple[str, Sequence[str], list[Span]]:
-    spans, at = [], 0
-    for word in words:
-        spans.append((at, at + len(word)))
-        at += len(word) + 1
+def _sentence_starts(words: Sequence[str], closes: dict[int, bool]) -> set[int]:
+    offsets = accumulate((len(word) + 1 for word in words), initial=0)
+    spans = [(start, end - 1) for start, end in pairwise(offsets)]
     shaped = [word if at not in closes else "”" if closes[at] else "“" for at, word in enumerate(words)]
-    return " ".join(shaped), words, spans
+    return set(sentence_starts(" ".join(shaped), words, spans))
 
 
-def _written(source: Tokens, position: int) -> str:
-    """A source word in its own case. Treebank escapes such as -LRB- keep the token's spelling."""
-    form = source.written(position)
-    return form if form.lower() == source.words[position] else source.words[position]
+class _Style:
+    """How an article is written. It is worked out once, however many texts are then written from it."""
+
+    def __init__(self, source: Tokens) -> None:
+        self.source, self.places, self.is_cased = source, places(source.words), not source.text.islower()
+        self.starts = set(source.sentence_starts)
+        self.closing = closing_quotes(source.text, source.words, source.spans)
+        marks = [at for mark in ",." for at in self.places.get(mark, ()) if at]
+        self.is_typed = 2 * sum(map(source.is_spaced, marks)) <= len(marks)  # or else it was tokenised
+        self._form = cache(self._find_form)
+
+    def written(self, position: int) -> str:
+        """A word in its own case. Treebank escapes such as -LRB- keep the token's spelling."""
+        form, word = self.source.written(position), self.source.words[position]
+        return form if form.lower() == word else word
+
+    def forms(self, words: Sequence[str]) -> dict[int, str]:
+        """Each word with the capitals that it has inside a sentence."""
+        forms = {at: "[UNK]" if word == "[unk]" else self._form(word) for at, word in enumerate(words)}
+        for at, pair in enumerate(pairwise(words) if self.is_cased else ()):
+            if name := _usual_forms().get(" ".join(pair)):  # "New York"
+                forms[at], forms[at + 1] = name.split()
+        return forms
+
+    def _find_form(self, word: str) -> str:
+        """The article's own form if that says anything, else English's, else that of a kindred word."""
+        if not self.is_cased:
+            return word
+        usual, found = _usual_forms().get(word), self.places.get(word, ())
+        if telling := Counter(self.written(at) for at in found if self._is_telling(at, usual == word)):
+            form = telling.most_common(1)[0][0]
+            return usual if usual and usual.isupper() and form == word else form  # "US", though it has "us"
+        if found and usual != word and not self.written(found[0]).isupper():
+            return self.written(found[0])
+        if usual or found:
+            return usual or self.written(found[0])
+        for kin in (word + "s", word[:-1], word[:-2]):  # "Tollbys", "Tollbyan"
+            if len(kin) > 2 and kin in self.places and _usual_forms().get(kin) != kin:
+                return self._form(kin)[: len(word)] + word[len(kin) :]
+        return word
+
+    def _is_telling(self, at: int, is_ordinary: bool) -> bool:
+        """A capital says nothing at a sentence's start, nor on an ordinary word within a name or a title."""
+        if self.written(at).islower():
+            return True
+        if at in self.starts or (self.source.words[at - 1] in _OPENING and at - 1 not in self.closing):
+            return False
+        near = (other for other in (at - 1, at + 1) if other < len(self.source.words))
+        return not (is_ordinary and any(self.written(other)[0].isupper() for other in set(near) - self.starts))
 
 
-def _written_forms(source: Tokens, wanted: set[str]) -> dict[str, str]:
-    """Each word's usual form in the article. A capital that only opens a sentence says little."""
-    openers, last = set(source.sentence_starts), len(source.words) - 1
-    openers |= {position + 1 for position in openers if source.words[position] in QUOTES}
-    votes: dict[str, dict[str, int]] = defaultdict(dict)
-    for position, word in enumerate(source.words):
-        if word in wanted:
-            form, opens = _written(source, position), position in openers
-            if (
-                opens
-                and form.istitle()
-                and len(form) <= 4
-                and not _written(source, min(position + 1, last)).istitle()
-            ):
-                form = word  # "The" and "When", but not "Smith" or "Ann Lee"
-            votes[word][form] = votes[word].get(form, 0) + (1 if opens else 100)
-    return {"i": "i" if source.text.islower() else "I"} | {
-        word: max(count, key=count.__getitem__) for word, count in votes.items() if word != "i"
-    }
+_style = lru_cache(maxsize=4)(_Style)
 
 
-def _follows(origins: Sequence[int | None], index: int) -> bool:
-    """Whether words `index - 1` and `index` were copied from neighbouring positions."""
-    before = origins[index - 1] if 0 < index < len(origins) else None
-    return before is not None and origins[index] == before + 1
-
-
-def _in_run(origins: Sequence[int | None], index: int) -> bool:
-    return _follows(origins, index) or _follows(origins, index + 1)
-
-
-def _copied_quotes(words: Sequence[str], origins: Sequence[int | None], source: Tokens) -> dict[int, bool]:
-    """Whether each copied quotation mark closes. A summary may take a quotation's end without its start."""
-    closing = closing_quotes(source.text, source.words, source.spans)
-    quotes = [at for at, word in enumerate(words) if word in QUOTES and _in_run(origins, at)]
-    return {at: origins[at] in closing for at in quotes}
-
-
-def _possessive(words: Sequence[str], index: int) -> bool:
-    return words[index] == "'" and index > 0 and words[index - 1].endswith("s")
-
-
-def _joins(previous: str, word: str, is_open: dict[str, bool]) -> bool:
-    """Whether custom has a word written straight after the one before it."""
-    return (
-        word in _NO_SPACE_BEFORE
-        or previous in _NO_SPACE_AFTER
-        or "-" in (previous, word)
-        or (previous in QUOTES and is_open[previous])
-    )
-
-
-def _is_spaced_out(source: Tokens) -> bool:
-    """Whether the article was already tokenised, so that its spaces are no guide."""
-    marks = [at for at, word in enumerate(source.words) if at and word in (",", ".")]
-    return 2 * sum(map(source.is_spaced, marks)) > len(marks)
+@cache
+def _usual_forms() -> dict[str, str]:
+    lines = files("summlab.text").joinpath("capitals.txt").read_text("utf-8").splitlines()
+    return {line.lower(): line for line in lines if not line.startswith("#")}

@@ -61,6 +61,9 @@ class Tokens:
     sentence_starts: list[int]
     truncated: bool = False
 
+    def __hash__(self) -> int:
+        return hash((self.text, len(self.words)))
+
     @property
     def sentences(self) -> list[slice]:
         """Each sentence's stretch of `words`."""

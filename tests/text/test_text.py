@@ -277,10 +277,31 @@ def test_every_copied_passage_is_spaced_as_it_went_in(article):
 def test_a_quotation_mark_keeps_its_side_where_a_summary_splices():
     tokens = tokenize("Orr said: 'It is over. We lost,' and left. ’I stay,’ Lee said.")
     assert readable(tokenize("we lost,' lee said.").words, tokens)[0] == "We lost,' Lee said."
-    assert readable(tokenize("orr told us ' i stay , '").words, tokens)[0] == "Orr told us 'I stay,'"
+    assert readable(tokenize("orr told me ' i stay , '").words, tokens)[0] == "Orr told me 'I stay,'"
 
 
 @pytest.mark.parametrize("unit", [" ", '"', ". ", "a-\n", "\xad", "A: b\n", "the ", "Ab.", ".[1]"])
 def test_a_long_run_of_one_thing_is_read_to_its_end(unit):
     tokens = tokenize(f"Go {unit * 20_000} end")
     assert readable(tokens.words[-1:], tokens)[0] == "End"
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "UK's police close USA route",  # the article lacks "UK" and "USA", and only opens a sentence with "Police"
+        "US court hears Tollbyan case in London",
+        "Ferry to leave New York, says Quillon",
+        "Talks with Iranian envoy end on iPhone",
+    ],
+)
+def test_capitals_are_restored_where_the_article_does_not_show_them(headline):
+    article = (
+        "LONDON -- Police in Britain shut a new route from Tollby. Quillon told us the U.S. Supreme Court knew."
+    )
+    assert readable(tokenize(headline).words, tokenize(article))[0] == headline
+
+
+def test_a_passage_is_found_far_into_an_article_of_like_sentences():
+    source = tokenize("The van left. " * 400 + "The VAN (of Orr)left at 9.")
+    assert readable(source.words[-10:], source)[0] == "The VAN (of Orr)left at 9."
