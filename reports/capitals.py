@@ -27,7 +27,9 @@ def learn(texts):
         inside = {
             at: tokens.written(at)
             for at, (before, word) in enumerate(pairwise(tokens.words), 1)
-            if word[0].isalpha() and (before[-1].isalnum() or before in ",(") and at not in tokens.sentence_starts
+            if word[0].isalpha()
+            and (before[-1].isalnum() or before in ",(")
+            and at not in tokens.sentence_starts
         }
         for at, form in inside.items():
             forms[tokens.words[at]][form] += 1
@@ -41,7 +43,11 @@ def learn(texts):
     for word, counts in forms.items():
         counts = alone[word] if alone[word].total() >= max(FEWEST, counts.total() / 20) else counts
         form, count = counts.most_common(1)[0]
-        if counts.total() >= FEWEST and form.lower() == word and (form != word or count > 0.7 * counts.total()):
+        if (
+            counts.total() >= FEWEST
+            and form.lower() == word
+            and (form != word or count > 0.7 * counts.total())
+        ):
             usual[word] = form
     for pair, count in names.items():
         words = tuple(form.lower() for form in pair)

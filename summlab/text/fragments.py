@@ -50,7 +50,9 @@ class Overlap:
         if not self._is_quick or len(own) <= _MANY:
             return own
         gap, rare = min(enumerate([own, *later]), key=lambda each: len(each[1]) or len(own))
-        near = (at - gap for at in rare[:_MANY] if at >= gap and self.article[at - gap] == self.summary[start])
+        near = (
+            at - gap for at in rare[:_MANY] if at >= gap and self.article[at - gap] == self.summary[start]
+        )
         return sorted({*own[:_MANY], *near})
 
     def origins(self) -> list[int | None]:

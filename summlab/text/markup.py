@@ -28,8 +28,14 @@ _MARKDOWN = re.compile(
 )
 
 
+class PlainText(str):
+    """Text whose markup is already gone, such as a part of a long document. It is never cleaned again."""
+
+
 def main_text(text: str) -> str:
     """A web page's article, or any other text without its markup. Plain text is returned as it is."""
+    if isinstance(text, PlainText):
+        return text
     if text.lstrip("\ufeff \t\r\n").startswith("<") and (prologue := _PAGE.match(text)):
         return _article(text[prologue.end() :])
     if any(sign in text for sign in ("**", "](", "# ", "```")) and _MARKDOWN.search(text):

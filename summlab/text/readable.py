@@ -28,7 +28,9 @@ def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
     if style.is_typed:
         starts = (starts - follows.keys()) | {at for at, origin in follows.items() if origin in style.starts}
     forms = style.forms(words) | {
-        at: style.written(origin) for at, origin in in_runs.items() if origin not in style.starts or at in starts
+        at: style.written(origin)
+        for at, origin in in_runs.items()
+        if origin not in style.starts or at in starts
     }
     text, spans, is_open, capitalise = "", [], dict.fromkeys(QUOTES, False), False
     for at, word in enumerate(words):
@@ -39,7 +41,9 @@ def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
             capitalise = style.is_cased
         elif at in follows and (style.is_typed or not source.is_spaced(follows[at])):
             text += " " if source.is_spaced(follows[at]) else ""
-        elif not (closing or word in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER or is_open.get(previous)):
+        elif not (
+            closing or word in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER or is_open.get(previous)
+        ):
             text += " "
         if capitalise and word[0].isalnum():
             form, capitalise = (form[0].upper() + form[1:] if form.islower() else form), False
@@ -105,7 +109,9 @@ class _Style:
         if at in self.starts or (self.source.words[at - 1] in _OPENING and at - 1 not in self.closing):
             return False
         near = (other for other in (at - 1, at + 1) if other < len(self.source.words))
-        return not (is_ordinary and any(self.written(other)[0].isupper() for other in set(near) - self.starts))
+        return not (
+            is_ordinary and any(self.written(other)[0].isupper() for other in set(near) - self.starts)
+        )
 
 
 _style = lru_cache(maxsize=4)(_Style)

@@ -74,6 +74,11 @@ class Tokens:
         """Each sentence's stretch of `text`."""
         return [(self.spans[part.start][0], self.spans[part.stop - 1][1]) for part in self.sentences]
 
+    @property
+    def truncated_at(self) -> int | None:
+        """The character at which reading stopped, if before the end."""
+        return self.spans[-1][1] if self.truncated else None
+
     def written(self, position: int) -> str:
         """A token in its own case and marks."""
         start, end = self.spans[position]

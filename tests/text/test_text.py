@@ -289,16 +289,14 @@ def test_a_long_run_of_one_thing_is_read_to_its_end(unit):
 @pytest.mark.parametrize(
     "headline",
     [
-        "UK's police close USA route",  # the article lacks "UK" and "USA", and only opens a sentence with "Police"
+        "UK's police close USA route",
         "US court hears Tollbyan case in London",
         "Ferry to leave New York, says Quillon",
         "Talks with Iranian envoy end on iPhone",
     ],
 )
 def test_capitals_are_restored_where_the_article_does_not_show_them(headline):
-    article = (
-        "LONDON -- Police in Britain shut a new route from Tollby. Quillon told us the U.S. Supreme Court knew."
-    )
+    article = "LONDON -- Police shut a route to Tollby. Quillon told us the U.S. Supreme Court knew."
     assert readable(tokenize(headline).words, tokenize(article))[0] == headline
 
 
