@@ -8,7 +8,7 @@ HEADLINE = Settings(
     pointer.QUICK.architecture,
     pointer.QUICK.model,
     pointer.QUICK.training,
-    Decoding(beam=8, min_length=6, max_length=18, block_ngrams=2, source_length=60),
+    Decoding(beam=8, min_length=8, max_length=18, block_ngrams=2, source_length=60),
 ).changed(
     {
         "embedding": 96,
