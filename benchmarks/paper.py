@@ -10,7 +10,7 @@ import torch
 from benchmarks.reference import Reference
 from benchmarks.timing import corpus
 from summlab.base.hardware import choose_device
-from summlab.kernels import gpu, native
+from summlab.kernels import native
 from summlab.models.pointer import PointerGenerator
 from summlab.text import Vocabulary, summary_words, tokenize
 from summlab.training.presets import preset
@@ -56,6 +56,4 @@ def build_kernel(device: str) -> dict[str, Any]:
     where, path = choose_device(device), "torch"
     if where.type == "cpu" and native.library(build=True):
         path = "C++ kernel"
-    elif where.type == "cuda" and gpu.build(where):
-        path = "Triton"
     return {"attention": path, "compile_seconds": time.perf_counter() - start}

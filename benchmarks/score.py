@@ -49,7 +49,7 @@ def _outputs_and_references(data: Path) -> tuple[pd.Series, pd.Series]:
 
 def _a_sentence_a_line(text: str) -> str:
     """rouge-score needs this done for it."""
-    return text if "\n" in text.strip() else "\n".join(split_sentences(text))
+    return "\n".join(" ".join(sentence.split()) for sentence in split_sentences(text, lines=True))
 
 
 def _plain(outputs: list[str], references: list[str]) -> np.ndarray:

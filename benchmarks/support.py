@@ -10,8 +10,7 @@ import pandas as pd
 import torch
 
 from benchmarks import timing
-from summlab.scoring.evidence import claims
-from summlab.scoring.judges import ANSWERS, QUESTION
+from summlab.scoring.evidence import cases
 from summlab.scoring.support import KINDS, Judge
 
 KIND = KINDS["support"]
@@ -28,7 +27,7 @@ def run(quick: bool, data: Path, device: str) -> dict:
     }
     timed = timing.take_turns(sides, 1 if quick else 3, device)
     plain, ours = (np.array(side.answers[-1]) for side in timed.values())
-    copied = np.array([claim.copied for pair in zip(*texts, strict=True) for claim in claims(*pair)])
+    copied = np.array([case.copied for pair in zip(*texts, strict=True) for case in cases(*pair)])
     if not (error := np.abs(ours - plain)[~copied].max()) <= MOST_ERROR:
         raise AssertionError(f"summlab's judge differs from the plain loop by {error:.3f}")
     return {
@@ -50,31 +49,27 @@ def _texts(data: Path, count: int) -> tuple[list[str], list[str]]:
 
 def _plain(name: str, device: str, articles: list[str], summaries: list[str]) -> timing.Work:
     """The same question about every sentence, one at a time, in float32."""
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    tokenizer, model = (
-        AutoTokenizer.from_pretrained(name),
-        AutoModelForSeq2SeqLM.from_pretrained(name).to(device),
-    )
-    yes, no = (tokenizer(word, add_special_tokens=False).input_ids[0] for word in ANSWERS)
-    start = torch.tensor([[model.config.decoder_start_token_id]], device=device)
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32).to(device)
+    entailment = next(at for at, label in model.config.id2label.items() if label.lower() == "entailment")
 
     @torch.inference_mode()
     def work(warm_up: bool) -> list[float]:
         scores = []
         for pair in list(zip(articles, summaries, strict=True))[: 1 if warm_up else None]:
-            for claim in claims(*pair):
-                ids = tokenizer(QUESTION.format(claim.premise, claim.text), return_tensors="pt").input_ids
-                logits = model(ids.to(device), decoder_input_ids=start).logits[0, 0]
-                odds = KIND.bias + KIND.answer * (logits[yes] - logits[no]) + KIND.borrowed * claim.borrowed
-                scores.append(odds.sigmoid().item())
+            for case in cases(*pair):
+                logits = model(**tokenizer(*case.question, return_tensors="pt").to(device)).logits[0]
+                scores.append(logits.softmax(0)[entailment].item())
         return scores
 
     return work
 
 
 def _ours(name: str, device: str, articles: list[str], summaries: list[str]) -> timing.Work:
-    judge = Judge(f"support:{name}", device)
+    """Without the head, which the plain loop lacks, and which costs nothing beside the model."""
+    judge = Judge(f"entailment:{name}", device)
 
     def work(warm_up: bool) -> list[float]:
         with tempfile.TemporaryDirectory() as cache:

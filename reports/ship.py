@@ -38,7 +38,8 @@ def figures(results, system: str, seed: int = 0, kept: str = KEPT) -> pd.DataFra
 @app.command()
 def experiment(name: str, folder: Path) -> None:
     examples, histories = [], []
-    for path in sorted(folder.rglob("examples.parquet"), key=lambda path: path.stat().st_mtime):
+    paths = [path for path in folder.rglob("examples.parquet") if not path.is_relative_to(folder / "earlier")]
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime):
         results, run, seed = summlab.load_results(path.parent), path.parents[1] / "run", 0
         if run.exists():
             seed = (opened := summlab.load_run(run)).settings.training.seed

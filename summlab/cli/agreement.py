@@ -15,7 +15,9 @@ def agreement(
         list[str] | None,
         typer.Option(help="As for evaluate, or any column; may be repeated. By default support."),
     ] = None,
-    label: Annotated[str, typer.Option(help="The column that is 1 for a faithful summary.")] = "label",
+    label: Annotated[
+        str, typer.Option(help="People's judgements: 1 for a faithful summary, or a rating.")
+    ] = "label",
     split: Annotated[
         str | None, typer.Option(help="Of a table with a split column, only these rows.")
     ] = None,

@@ -1,8 +1,9 @@
-"""How well a metric, a label or any column tells the summaries that people found faithful from the rest."""
+"""How well a metric, a label or any column agrees with people's judgements of summaries."""
 
+import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,13 @@ import pandas as pd
 
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
-from summlab.corpora import read_table
+from summlab.corpora import as_number, read_rows, split_name
 from summlab.corpora.columns import as_text
-from summlab.evaluation.results import Results, Setup
 from summlab.scoring import COLUMNS, score
+from summlab.scoring.agreement import area, correlations, resampled, span_agreement
 from summlab.scoring.intervals import RESAMPLES
-from summlab.scoring.labels import LABELS
-from summlab.scoring.metrics import NAMES, Metrics, listed, measure, open_metrics
+from summlab.scoring.labels import LABELS, analyse
+from summlab.scoring.metrics import JUDGES, NAMES, Metrics, listed, measure, open_metrics, verdicts_of
 from summlab.scoring.tables import ScoreTable, stated
 from summlab.text import tokenize
 
@@ -32,30 +33,33 @@ def agreement(
     split: str | None = None,
     progress: bool = True,
 ) -> ScoreTable:
-    """The area under the ROC curve of each metric, and of the share of copied bigrams, on each dataset apart.
+    """The agreement of each metric, and of the share of copied bigrams, with people, on each dataset apart.
 
-    `judged` has `article`, `summary` (a system's) and a `label` that is 1 where people found it faithful; and
-    may have `dataset`, `system`, `split` and `reference`. A metric is one of `evaluate`'s, or a column of
-    `judged` or of `results.examples`. Higher is read as more faithful, except in a column named `error_*`.
+    `judged` has `article`, `summary` (a system's) and `label`, and may have `dataset`, `system`, `split` and
+    `reference`. A label from 0 to 1, where 1 is faithful, gives the area under the ROC curve. A graded one
+    gives Kendall's and Spearman's correlations. People's `spans` are compared with a judge's doubts.
+
+    A metric is one of `evaluate`'s, or a column of `judged` or of `results.examples`. Higher is read as
+    better, except in a column named `error_*`.
     """
-    table = _table(judged, label, split)
-    rows = table[["id", "article"]].assign(output=table["summary"], reference=table.get("reference", ""))
-    rows = rows.assign(**{name: rows[name].map(as_text) for name in rows})
     wanted = listed(metrics)
     names = [one for one in wanted if isinstance(one, str) and one.partition(":")[0] not in NAMES]
-    opened = [one for one in wanted if one not in names]
+    table = _table(judged, label, split, names)
+    rows = table[["id", "article"]].assign(output=table["summary"], reference=table.get("reference", ""))
+    rows = rows.assign(**{name: rows[name].map(as_text) for name in rows})
     scores = _columns(names, table, rows, progress)
-    texts = rows.assign(references=[[text] for text in rows["reference"]])
-    measured, methods = measure(open_metrics(opened, "reference" in table), texts, progress)
+    opened = open_metrics([one for one in wanted if one not in names], "reference" in table)
+    texts = rows.assign(references=[[text] for text in rows["reference"]], query=table.get("query"))
+    measured, methods = measure(opened, texts, progress)
     scores = {BASELINE: list(map(copied_bigrams, rows["article"], rows["output"]))} | scores
     values = pd.DataFrame(scores | dict(measured[list(methods)].items()), dtype=float)
     values[values.filter(regex="^error_").columns] *= -1
-    found = pd.DataFrame(_estimates(table, table[label] == 1, values))
-    settings = (
-        f"area under the ROC curve; 95% intervals from {RESAMPLES:,} bootstrap resamples of the articles"
-    )
-    settings = "; ".join(filter(None, [settings, *dict.fromkeys(methods.values())]))
-    return stated(found, settings)
+    judges = [name for name in JUDGES if name in methods and "spans" in table]
+    verdicts = {name: measured[f"{name}_verdicts"].map(verdicts_of) for name in judges}
+    found = pd.DataFrame(_estimates(table, table[label], values, verdicts))
+    statistic = "area under the ROC curve" if "auc" in found else "Kendall's tau-b"
+    settings = f"{statistic}; 95% intervals from {RESAMPLES:,} bootstrap resamples of the articles"
+    return stated(found, "; ".join(filter(None, [settings, *dict.fromkeys(methods.values())])))
 
 
 def copied_bigrams(article: str, summary: str) -> float:
@@ -63,36 +67,54 @@ def copied_bigrams(article: str, summary: str) -> float:
     return sum(pair in held for pair in pairs) / max(1, len(pairs))
 
 
-def _table(judged: StrPath | pd.DataFrame, label: str, split: str | None) -> pd.DataFrame:
-    table = judged if isinstance(judged, pd.DataFrame) else read_table(Path(judged))
+def _table(judged: StrPath | pd.DataFrame, label: str, split: str | None, names: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame(read_rows(judged, label, "dataset", "system", "reference", "spans", *names))
     for name in ("article", "summary", label):
         if name not in table:
             raise SummlabError(
                 f"The judgements have no column '{name}'; they need article, summary, {label}."
             )
+    table[label] = _numbers(table[label])
     if split is not None and "split" in table:
-        if split not in set(table["split"]):
+        if split_name(split) not in set(table["split"]):
             raise unknown("split", split, map(str, set(table["split"])))
-        table = table[table["split"] == split]
-    table = table.assign(**{label: _numbers(table[label])}).dropna(subset=label).reset_index(drop=True)
-    if (table[label] == 1).nunique() < 2 or not table[label].between(0, 1).all():
-        raise SummlabError(
-            f"Column '{label}' must be 1 for some summaries and from 0 to under 1 for the rest."
-        )
+        table = table[table["split"] == split_name(split)]
+    table = table.dropna(subset=label).reset_index(drop=True)
+    if table[label].nunique() < 2:
+        raise SummlabError(f"Column '{label}' is the same for every summary; name one that tells them apart.")
     defaults = {"id": table.index, "dataset": "data", "system": "system"}
     table = table.assign(**{name: value for name, value in defaults.items() if name not in table})
-    return table.fillna({"article": "", "dataset": "", "system": ""})
+    return table.assign(**{name: _group_names(table[name]) for name in ("dataset", "system")})
+
+
+def _group_names(cells: pd.Series) -> pd.Series:
+    """Names that differ only in case or spacing take their first spelling."""
+    names = cells.map(as_text).str.strip()
+    return names.groupby(names.str.casefold()).transform("first")
 
 
 def _numbers(column: pd.Series) -> pd.Series:
-    """A table from a file holds text."""
-    cells = column.astype(object).map(
-        lambda cell: {"true": 1, "false": 0, "": None}.get(str(cell).lower(), cell)
-    )
+    numbers = []
+    for row, cell in enumerate(column, 1):
+        try:
+            numbers.append(as_number(cell))
+        except ValueError:
+            raise SummlabError(
+                f"Column '{column.name}' does not hold numbers: row {row} has {cell!r:.40}; mend or empty it."
+            ) from None
+    return pd.Series(numbers, column.index, float)
+
+
+def _spans(cell: Any) -> list[tuple[int, int]]:
+    """A list of [start, end], or of records with those two fields; in a text file, as JSON."""
     try:
-        return pd.to_numeric(cells).astype(float)
-    except (ValueError, TypeError):
-        raise SummlabError(f"Column '{column.name}' does not hold numbers; name one that does.") from None
+        marked = json.loads(cell or "[]") if isinstance(cell, str) else cell if np.iterable(cell) else []
+        return [
+            (int(one["start"]), int(one["end"])) if isinstance(one, dict) else (int(one[0]), int(one[1]))
+            for one in marked
+        ]
+    except (ValueError, TypeError, LookupError):
+        raise SummlabError(f"Column 'spans' has {cell!r:.40}; give a list of [start, end].") from None
 
 
 def _columns(names: list[str], table: pd.DataFrame, rows: pd.DataFrame, progress: bool) -> dict[str, Any]:
@@ -101,25 +123,19 @@ def _columns(names: list[str], table: pd.DataFrame, rows: pd.DataFrame, progress
     if any(name not in table for name in names):
         if not set(names).isdisjoint(COLUMNS) and "reference" in table:
             rows = rows.join(score(list(rows["output"]), list(rows["reference"])))
-        examples = Results(rows, Setup("", referenced="reference" in table), progress=progress).examples
-    for name in names:
-        if name not in table and name not in examples:
-            if name.removeprefix("error_") in LABELS:
-                raise SummlabError(
-                    f"The texts alone do not give {name}; add it to the judgements as a column."
-                )
-            raise unknown("metric", name, map(str, {*NAMES, *table, *examples}))
+        examples = analyse(rows, progress)
+    for name in [name for name in names if name not in table and name not in examples]:
+        if name.removeprefix("error_") in LABELS:
+            raise SummlabError(f"The texts alone do not give {name}; add it to the judgements as a column.")
+        raise unknown("metric", name, map(str, {*NAMES, *table, *examples}))
     return {name: _numbers((table if name in table else examples)[name]) for name in names}
 
 
-def _estimates(table: pd.DataFrame, faithful: pd.Series, values: pd.DataFrame) -> Iterator[dict[str, Any]]:
+def _estimates(
+    table: pd.DataFrame, labels: pd.Series, values: pd.DataFrame, verdicts: dict[str, pd.Series]
+) -> Iterator[dict[str, Any]]:
+    is_binary, is_graded = labels.between(0, 1).all() and labels.max() == 1, labels.nunique() > 2
     for dataset, rows in table.groupby("dataset"):
-        articles, distinct = pd.factorize(rows["article"])
-        draws = np.random.default_rng(0).multinomial(
-            len(distinct), [1 / len(distinct)] * len(distinct), RESAMPLES
-        )
-        # How often each summary counts: once, and then in each resample.
-        times = pd.DataFrame(np.vstack([np.ones(len(distinct)), draws]).T[articles], rows.index)
         systems = {system: [own.index] for system, own in rows.groupby("system")}
         parts: dict[Any, list[pd.Index]] = {ALL: [rows.index]}
         if len(systems) > 1:
@@ -127,23 +143,13 @@ def _estimates(table: pd.DataFrame, faithful: pd.Series, values: pd.DataFrame) -
         for system, indices in parts.items():
             for metric, column in values.items():
                 scored = [column[index].dropna() for index in indices]
-                right, pairs = np.sum([_ordered(own, faithful, times) for own in scored], axis=0)
-                areas = pd.Series(right) / pairs
-                low, high = areas[1:].quantile([0.025, 0.975])
-                labels = faithful[pd.concat(scored).index]
-                place = {"dataset": dataset, "system": system, "metric": metric}
-                yield place | {
-                    "n": len(labels),
-                    "faithful": labels.mean(),
-                    "auc": areas[0],
-                    "low": low,
-                    "high": high,
-                }
-
-
-def _ordered(values: pd.Series, faithful: pd.Series, times: pd.DataFrame) -> Any:
-    """For each column of `times`: of the pairs of a faithful and an unfaithful summary, how many the values
-    put in the right order, a tie being half; and how many there are."""
-    counts, kept = times.loc[values.index], faithful[values.index]
-    good, bad = (counts.mul(side, axis=0).groupby(values).sum().to_numpy() for side in (kept, ~kept))
-    return np.array([(good * (bad.cumsum(0) - bad / 2)).sum(0), good.sum(0) * bad.sum(0)])
+                groups = [(own.to_numpy(), labels[own.index].to_numpy()) for own in scored]
+                index = pd.concat(scored).index
+                row = {"dataset": dataset, "system": system, "metric": metric, "n": len(index)}
+                statistic = partial(area if is_binary else correlations, groups)
+                estimate = resampled(statistic, table["article"][index])
+                row |= {"faithful": (labels[index] == 1).mean()} if is_binary else {}
+                row |= estimate | (correlations(groups) if is_graded else {})
+                if metric in verdicts:
+                    row |= span_agreement(verdicts[metric][index], table["spans"][index].map(_spans))
+                yield row

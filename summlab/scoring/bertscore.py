@@ -1,7 +1,11 @@
 """BERTScore (Zhang et al., 2020), with no idf weights and no rescaling, on a scale of 0 to 100."""
 
+from itertools import chain, islice
+from math import ceil
 from typing import Any
 
+import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -9,7 +13,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.hardware import Device
 from summlab.scoring.scorer import HubScorer, Pair
 
-MODEL = "FacebookAI/roberta-base"
+MODEL = "FacebookAI/roberta-large"
 # The layers that its authors chose, on WMT16.
 LAYERS = {"roberta-base": 10, "roberta-large": 17, "bert-base-uncased": 9, "distilbert-base-uncased": 5}
 _MOST_PIECES = 512
@@ -39,8 +43,7 @@ class BertScore(HubScorer):
     def _number(self, pair: Pair) -> list[tuple[int, int]]:
         """Each piece, and which of the two texts it is in. RoBERTa knows a word's start by its space."""
         texts = ["".join(f" {word}" for word in text.split()) for text in pair]
-        most = min(_MOST_PIECES, self.tokenizer.model_max_length)
-        numbered = self.tokenizer(texts, truncation=True, max_length=most)["input_ids"]
+        numbered = self.tokenizer(texts, verbose=False)["input_ids"]
         return [(piece, side) for side, pieces in enumerate(numbered) for piece in pieces]
 
     def _score(self, numbered: list[list[tuple[int, int]]]) -> list[list[float]]:
@@ -51,9 +54,17 @@ class BertScore(HubScorer):
         return [_matched(output @ reference.T) for output, reference in zip(outputs, references, strict=True)]
 
     def _vectors(self, texts: list[list[int]]) -> list[Tensor]:
-        batch = self.tokenizer.pad({"input_ids": texts}, return_tensors="pt").to(self.device)
+        """(pieces, width) for each text. One that is too long for the model is read in equal windows."""
+        most = min(_MOST_PIECES, self.tokenizer.model_max_length) - 2
+        windows = [
+            [[first, *part.tolist(), last] for part in np.array_split(inner, max(1, ceil(len(inner) / most)))]
+            for first, *inner, last in texts
+        ]
+        batch = self.tokenizer.pad({"input_ids": list(chain(*windows))}, return_tensors="pt").to(self.device)
         states = F.normalize(self.model(**batch).last_hidden_state, dim=2)
-        return [state[kept.bool()] for state, kept in zip(states, batch["attention_mask"], strict=True)]
+        read = iter(state[kept.bool()] for state, kept in zip(states, batch["attention_mask"], strict=True))
+        parts = [list(islice(read, len(own))) for own in windows]
+        return [torch.cat([own[0][:1], *(part[1:-1] for part in own), own[-1][-1:]]) for own in parts]
 
 
 def _matched(cosines: Tensor) -> list[float]:

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from summlab.base.errors import SummlabError
+from summlab.scoring.claims import claims
 from summlab.scoring.scorer import HubScorer, Pair
 from summlab.scoring.words import missing, names
 from summlab.text import Tokens, tokenize
@@ -48,10 +50,11 @@ class Tagger(HubScorer):
         self, articles: Sequence[str], outputs: Sequence[str], progress: bool = False
     ) -> list[str]:
         """Each output's numbers and names that its article lacks."""
-        written = [tokenize(output, lines=True) for output in outputs]
+        written = [[claim.tokens for claim in claims(output)] for output in outputs]
+        tagged = iter(self.tag(list(chain.from_iterable(written)), progress))
         return [
-            missing(tokens, names(tokens, tagged), tokenize(main_text(article)))
-            for article, tokens, tagged in zip(articles, written, self.tag(written, progress), strict=True)
+            missing(own, [names(sentence, next(tagged)) for sentence in own], tokenize(main_text(article)))
+            for article, own in zip(articles, written, strict=True)
         ]
 
     def tag(self, texts: Sequence[Tokens], progress: bool = False) -> list[set[int]]:

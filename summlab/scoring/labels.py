@@ -21,8 +21,8 @@ LABELS = {
     "unk": ("The summary has an unknown-word token", None),
     "repetition": ("The summary says something twice", "repeated_words"),
     "unsupported": ("The summary has a number or name that the article lacks", "unsupported_words"),
-    "splice": ("A sentence joins passages from distant places", "spliced_sentence"),
-    "broken": ("A sentence lacks its verb, or has words that cannot stand together", "broken_sentence"),
+    "splice": ("A copied sentence jumps to a distant place in mid-clause", "spliced_sentence"),
+    "broken": ("A sentence has a lone bracket, or words that cannot stand together", "broken_sentence"),
     "pronoun": ("Nothing before a pronoun can be what it stands for", "dangling_pronoun"),
     "truncation": ("Words of the reference lie only past where the model stopped reading", "lost_words"),
     "unreachable": (

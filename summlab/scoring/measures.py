@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from math import nan
 from typing import Any
 
-from summlab.scoring.grammar import Grammar
+from summlab.scoring.claims import claims
+from summlab.scoring.grammar import broken_sentence, dangling_pronoun
 from summlab.scoring.words import content_words, is_content, missing, names
 from summlab.text import Tokens, tokenize
 from summlab.text.articles import heading, main_text
@@ -16,7 +17,9 @@ from summlab.trace import Trace
 
 _UNK = re.compile(r"(?i:\[unk\]|<unk>)|\bUNK\b")
 _COPIED = 3  # words in a row; shorter matches happen by chance
-_MOSTLY = 0.7  # of a sentence's word pairs; a paraphrase takes words from everywhere, and is no splice
+_REPEATED = 7  # words in a row; a name or a term that comes twice is shorter
+# Words at which a sentence may join two passages and stay true.
+_JOINS = frozenset(", and but after as while when who which in on at for with of to by from".split())  # noqa: SIM905
 
 
 def text_columns(
@@ -26,7 +29,7 @@ def text_columns(
     source, written = tokenize(main_text(article)), tokenize(output, lines=True)
     wanted = tokenize(reference).words
     overlap = Overlap(written.words, source.words)
-    grammar = Grammar(overlap, written, source)
+    sentences = [claim.tokens for claim in claims(output)]
     columns = {
         "article_length": len(source.words),
         "reference_length": len(wanted),
@@ -38,11 +41,11 @@ def text_columns(
         **{f"repeated_{n}grams": _repeated_share(written.words, n) for n in range(1, 5)},
         **_copy_places(overlap, source),
         "unk_count": len(_UNK.findall(output)),
-        "repeated_words": _repeated_words(written),
-        "unsupported_words": missing(written, names(written), source),
-        "spliced_sentence": _spliced_sentence(overlap, written, source),
-        "broken_sentence": grammar.broken_sentence(),
-        "dangling_pronoun": grammar.dangling_pronoun(),
+        "repeated_words": _repeated_words(sentences),
+        "unsupported_words": missing(sentences, map(names, sentences), source),
+        "spliced_sentence": _spliced_sentence(sentences, source),
+        "broken_sentence": broken_sentence(sentences, source),
+        "dangling_pronoun": dangling_pronoun(sentences),
     }
     return columns | _fates(wanted, written, source, truncated_at)
 
@@ -80,11 +83,11 @@ def _repeated_share(words: Sequence[str], n: int) -> float:
     return 1 - len(set(ngrams)) / len(ngrams) if ngrams else nan
 
 
-def _repeated_words(written: Tokens) -> str:
-    """The first sentence or four words in a row that come twice, or a word that comes three times running."""
-    words, seen = [word for word in written.words if word[0].isalnum()], set()
-    sentences = [tuple(filter(str.isalnum, written.words[part])) for part in written.sentences]
-    for passage in [*(sentence for sentence in sentences if 0 < len(sentence) < 4), *_ngrams(words, 4)]:
+def _repeated_words(sentences: list[Tokens]) -> str:
+    """The first sentence or long passage that comes twice, or a word that comes three times running."""
+    bare = [tuple(word for word in sentence.words if word[0].isalnum()) for sentence in sentences]
+    words, seen = list(chain.from_iterable(bare)), set()
+    for passage in [*(each for each in bare if len(each) < _REPEATED), *_ngrams(words, _REPEATED)]:
         if passage in seen:
             return " ".join(passage)
         seen.add(passage)
@@ -107,20 +110,27 @@ def _copy_places(overlap: Overlap, source: Tokens) -> dict[str, float]:
     }
 
 
-def _spliced_sentence(overlap: Overlap, written: Tokens, source: Tokens) -> str:
-    """The first mostly copied sentence that joins passages from nowhere near each other."""
-    pairs = set(pairwise(source.words))
-    for part, (start, end) in zip(written.sentences, written.sentence_spans, strict=True):
-        if not _share([pair in pairs for pair in pairwise(written.words[part])]) >= _MOSTLY:
+def _spliced_sentence(sentences: list[Tokens], source: Tokens) -> str:
+    """The first sentence that is wholly copied, and jumps to a distant place in the middle of a clause."""
+    words = [word for sentence in sentences for word in sentence.words]
+    overlap, ends = Overlap(words, source.words), accumulate(len(each.words) for each in sentences)
+    for sentence, (start, end) in zip(sentences, pairwise([0, *ends]), strict=True):
+        fragments = [each for each in overlap.fragments(slice(start, end)) if each.length >= _COPIED]
+        if sum(fragment.length for fragment in fragments) < end - start - 1:  # the stop may be new
             continue
-        homes = [
-            {bisect_right(source.sentence_starts, origin + length // 2) for origin in origins}
-            for at, length, origins in overlap.fragments(part)
-            if length > 1 and any(map(is_content, written.words[at : at + length]))
-        ]
-        for first, second in pairwise(homes):
-            if second.isdisjoint(home + step for home in first for step in (-1, 0, 1)):
-                return written.text[start:end]
+        for one, other in pairwise(fragments):
+            here, there = (
+                {bisect_right(source.sentence_starts, origin + each.length // 2) for origin in each.origins}
+                for each in (one, other)
+            )
+            is_distant = there.isdisjoint(home + step for home in here for step in (-1, 0, 1))
+            has_content = all(any(map(is_content, words[at : at + size])) for at, size, _ in (one, other))
+            if (
+                is_distant
+                and has_content
+                and _JOINS.isdisjoint(words[one.start + one.length - 1 : other.start + 1])
+            ):
+                return sentence.text
     return ""
 
 

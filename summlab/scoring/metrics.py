@@ -10,8 +10,9 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
+from summlab.base import identity
 from summlab.base.errors import SummlabError, unknown
 from summlab.scoring import COLUMNS, MEASURES, METRICS
 from summlab.trace import Verdict
@@ -19,7 +20,6 @@ from summlab.trace import Verdict
 if TYPE_CHECKING:
     from summlab.scoring.bertscore import BertScore
     from summlab.scoring.entities import Tagger
-    from summlab.scoring.support import Judge
 
 Metrics: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
@@ -31,14 +31,14 @@ NAMES = (*JUDGES, "bertscore", "entities")
 _TEXTS = {
     **dict.fromkeys(["article", "source", "document"], "article"),
     **dict.fromkeys(["output", "summary", "prediction"], "output"),
-    **{name: name for name in ("reference", "references")},
+    **{name: name for name in ("reference", "references", "query")},
 }
 _TAKEN = {"id", "note", "tags", "truncated_at", "output_score", "reference_score", *_TEXTS.values()}
 
 
 @dataclass(frozen=True)
 class Metric:
-    """`measure` takes rows of `id`, `article`, `output` and `references`, and whether to show progress."""
+    """`measure` takes rows of `id`, `article`, `output`, `references` and `query`, and `progress`."""
 
     method: str  # printed under a table; results are compared only where theirs agree
     measure: Callable[[pd.DataFrame, bool], pd.DataFrame]
@@ -74,7 +74,11 @@ def measure(metrics: list[Metric], rows: pd.DataFrame, progress: bool) -> tuple[
 def stored_verdicts(row: pd.Series, methods: Mapping[str, str]) -> list[Verdict] | None:
     """What the first judge of an evaluation found in one example."""
     judge = next((name for name in methods if name in JUDGES and f"{name}_verdicts" in row), None)
-    return None if judge is None else [Verdict.of(*one) for one in json.loads(row[f"{judge}_verdicts"])]
+    return None if judge is None else verdicts_of(row[f"{judge}_verdicts"])
+
+
+def verdicts_of(cell: str) -> list[Verdict] | None:
+    return None if (stored := json.loads(cell)) is None else [Verdict.of(*one) for one in stored]
 
 
 def _opener(metric: object, has_references: bool) -> Callable[[Any], Metric]:
@@ -99,39 +103,43 @@ def _opener(metric: object, has_references: bool) -> Callable[[Any], Metric]:
 
 
 def _judge(name: str, device: Any) -> Metric:
-    from summlab.scoring.support import Judge
+    from summlab.scoring.support import open_judge
 
-    judge = Judge(name, device)
-    passed = f"{JUDGES[judge.name]} if every sentence reaches {judge.kind.threshold}"
-    return Metric(f"{judge.name} by {judge.model.name}, {passed}", partial(_judged, judge))
+    judge = open_judge(name, device)
+    return Metric(judge.method, partial(_judged, judge))
 
 
-def _judged(judge: "Judge", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
+def _judged(judge: Any, rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
+    """A summary on which a server gave no verdict has missing values."""
     from summlab.scoring.support import overall
 
+    name, passed, records = judge.name, JUDGES[judge.name], []
     found = judge(list(rows["article"]), list(rows["output"]), progress)
-    table = pd.DataFrame(map(overall, found), columns=[judge.name, JUDGES[judge.name]])
-    table[f"{judge.name}_doubts"] = [
-        "\n".join(output[slice(*verdict.span)] for verdict in verdicts if not verdict.supported)
-        for output, verdicts in zip(rows["output"], found, strict=True)
-    ]
-    return table.assign(**{f"{judge.name}_verdicts": list(map(json.dumps, found))})
+    for output, verdicts in zip(rows["output"], found, strict=True):
+        failed = [output[slice(*verdict.span)] for verdict in verdicts or () if not verdict.supported]
+        share = 1 - len(failed) / len(verdicts) if verdicts else 0.0
+        scores = (nan, nan, nan) if verdicts is None else (share, *overall(verdicts))
+        records.append((*scores, "\n".join(failed), json.dumps(verdicts)))
+    table = pd.DataFrame(
+        records, columns=[f"{passed}_share", name, passed, f"{name}_doubts", f"{name}_verdicts"]
+    )
+    return table.astype({passed: float if None in found else bool})
 
 
 def _bertscore(name: str, device: Any) -> Metric:
     from summlab.scoring.bertscore import MODEL, BertScore
 
     scorer = BertScore(_model(name) or MODEL, device)
-    method = f"bertscore by layer {scorer.layer} of {scorer.name}, no idf, not rescaled"
+    method = f"bertscore by layer {scorer.layer} of {scorer.name}, best reference, no idf, not rescaled"
     return Metric(method, partial(_matched, scorer))
 
 
 def _matched(scorer: "BertScore", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
-    """The mean over an output's references, as for ROUGE."""
+    """Each measure's best over an output's references, as in the bert-score package."""
     pairs = rows[["output", "references"]].explode("references")
     scores = scorer(list(zip(pairs["output"], pairs["references"], strict=True)), progress)
     table = pd.DataFrame(scores, pairs.index, [f"bertscore_{name}" for name in MEASURES])
-    return table.groupby(level=0, sort=False).mean()
+    return table.groupby(level=0, sort=False).max()
 
 
 def _entities(name: str, device: Any) -> Metric:
@@ -161,7 +169,7 @@ def _parameters(name: str, function: Callable[..., Any]) -> dict[inspect.Paramet
     if not needed or (len(needed) > 1 and any(one.name not in _TEXTS for one in needed)):
         raise SummlabError(
             f"Cannot tell which texts the metric {name} takes; name its parameters from article, output, "
-            "reference and references."
+            "reference, references and query."
         )
     return {one: _TEXTS.get(one.name, "output") for one in needed}
 
@@ -170,7 +178,7 @@ def _function(
     name: str, function: Callable[..., Any], wanted: dict[inspect.Parameter, str], _device: Any
 ) -> Metric:
     def answer(row: Mapping[str, Any]) -> dict[str, Any]:
-        texts = {**row, "reference": row["references"][0]}
+        texts = {"query": None, **row, "reference": row["references"][0]}
         placed = [texts[text] for one, text in wanted.items() if one.kind is one.POSITIONAL_ONLY]
         named = {one.name: texts[text] for one, text in wanted.items() if one.kind is not one.POSITIONAL_ONLY}
         try:
@@ -187,7 +195,8 @@ def _function(
         table = pd.DataFrame([answer(row) for row in shown])
         return table.astype(dict.fromkeys(table.select_dtypes(exclude=["number", "bool"]), float))
 
-    return Metric("", answers)
+    code = identity.of_code(function)  # two functions of one name are not one metric
+    return Metric(f"{name} by its code {code[:8]}" if code else "", answers)
 
 
 def _number(value: Any) -> Real | float:

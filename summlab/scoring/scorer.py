@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from summlab.base import hub
 from summlab.base.errors import SummlabError
@@ -18,21 +18,24 @@ from summlab.base.folders import work_dir
 from summlab.base.hardware import Device, choose_device
 from summlab.embeddings.embedder import batches, check_matrices, choose_precision, fingerprint
 
-VERSION = 1  # in the cache's name: raise it when the same model gives a pair another answer
+VERSION = 2  # in the cache's name: raise it when the same model gives a pair another answer
 Pair = tuple[str, str]
-_PIECES_AT_ONCE = 4096
+_PIECES_AT_ONCE = 2048
 
 
 class HubScorer(ABC):
     """A subclass says how a pair of texts is numbered, and what a batch of them scores."""
 
-    def __init__(self, name: str, device: Device = None, precision: str = "fastest") -> None:
+    def __init__(
+        self, name: str, device: Device = None, precision: str = "fastest", settings: object = None
+    ) -> None:
+        """`settings` are a subclass's own, where they change its answers."""
         self.name, self.device = name, choose_device(device)
         self.precision = choose_precision(precision, self.device)
         self.tokenizer, model = self._open(str(Path(name).expanduser()) if name.startswith("~") else name)
         config = json.loads(model.config.to_json_string()) | {"transformers_version": "", "_name_or_path": ""}
         self._identity = fingerprint(
-            model, [type(self).__name__, self.precision, config, self.tokenizer.get_vocab()]
+            model, [type(self).__name__, self.precision, config, self.tokenizer.get_vocab(), settings]
         )
         self.model = model.to(self.device, getattr(torch, self.precision)).eval()
 

@@ -3,34 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import prod, tanh
+from itertools import islice
+from math import prod
 
-from tqdm.auto import tqdm
+from scipy.special import expit
+from tqdm import tqdm
 
+from summlab.base import hub
 from summlab.base.errors import SummlabError, unknown
+from summlab.base.folders import bundled
 from summlab.base.hardware import Device
-from summlab.scoring.evidence import Claim, claims
-from summlab.scoring.judges import Entailment, YesNoJudge
-from summlab.scoring.scorer import HubScorer
+from summlab.base.records import read_record
+from summlab.scoring.evidence import Case, cases
+from summlab.scoring.head import Head
+from summlab.scoring.judges import Answer, open_model
 from summlab.trace import Verdict
+
+HEAD_VERSION = 1
+_AT_ONCE = 256  # summaries whose evidence is held in memory
 
 
 @dataclass(frozen=True)
 class JudgeRecipe:
-    """A sentence's log-odds are `bias + answer * the model's + borrowed * Claim.borrowed`."""
-
-    opens: type[HubScorer]
     model: str
-    threshold: float  # from which a sentence counts as supported
-    bias: float = 0
-    answer: float = 1
-    borrowed: float = 0
 
 
-# The weights and the threshold of `support` were fitted on FRANK's validation split. `entailment` has none.
+SUPPORT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 KINDS = {
-    "support": JudgeRecipe(YesNoJudge, "google/flan-t5-base", 0.7, bias=-0.9, answer=1.1, borrowed=2.2),
-    "entailment": JudgeRecipe(Entailment, "cross-encoder/nli-deberta-v3-small", 0.5),
+    "support": JudgeRecipe(SUPPORT_MODEL),
+    "entailment": JudgeRecipe("cross-encoder/nli-deberta-v3-small"),
 }
 
 
@@ -41,13 +42,17 @@ class Judge:
         self.name, _, model = name.partition(":")
         if self.name not in KINDS:
             raise unknown("judge", self.name, KINDS)
-        self.kind = KINDS[self.name]
-        self.model = self.kind.opens(model.removeprefix("hf:") or self.kind.model, device)
+        model = model.removeprefix(hub.PREFIX) or KINDS[self.name].model
+        is_fitted = (self.name, model) == ("support", SUPPORT_MODEL)  # the shipped head suits no other model
+        path = bundled("data") / "judge/head.json"
+        self.head = Head(**read_record(path, "judge", HEAD_VERSION)) if is_fitted else Head()
+        self.model = open_model(model, device, self.head.probe, self.head.layer)
+        self.method = f"{self.name} of each claim by {model}, passing from {self.head.threshold}"
 
     def __call__(
         self, articles: Sequence[str], summaries: Sequence[str], progress: bool = False
     ) -> list[list[Verdict]]:
-        """For each summary, a verdict on each of its sentences."""
+        """For each summary, a verdict on each of its claims."""
         for texts in (articles, summaries):
             if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
                 raise SummlabError("Give a list of articles and a list of summaries, each of them text.")
@@ -55,26 +60,38 @@ class Judge:
             raise SummlabError(
                 f"{len(articles):,} articles have {len(summaries):,} summaries; give one each."
             )
-        pairs = zip(articles, summaries, strict=True)
-        shown = tqdm(pairs, "Finding evidence", len(articles), delay=2, leave=False, disable=not progress)
-        found = [claims(*pair) for pair in shown]
-        asked = [(one.premise, one.text) for own in found for one in own if one.evidence and not one.copied]
-        answers = dict(zip(asked, self.model(asked, progress), strict=True))
-        return [[self._verdict(one, answers.get((one.premise, one.text))) for one in own] for own in found]
+        verdicts, left = list[list[Verdict]](), map(cases, articles, summaries)
+        with tqdm(desc="Judging", total=len(articles), delay=2, leave=False, disable=not progress) as bar:
+            while found := list(islice(left, _AT_ONCE)):
+                asked = [case.question for own in found for case in own if case.needs_a_model]
+                answers = dict(zip(asked, self.model(asked, progress), strict=True))
+                verdicts += [
+                    [self._verdict(case, answers.get(case.question)) for case in own] for own in found
+                ]
+                bar.update(len(found))
+        return verdicts
 
-    def _verdict(self, claim: Claim, answer: float | None) -> Verdict:
-        """No model is asked about a whole sentence of the article, or one that shares no word with it."""
-        kind, score = self.kind, float(claim.copied)
-        if answer is not None and not claim.copied:
-            score = (1 + tanh((kind.bias + kind.answer * answer + kind.borrowed * claim.borrowed) / 2)) / 2
-        return Verdict(claim.span, score, score >= kind.threshold, claim.evidence)
+    def _verdict(self, case: Case, answer: Answer | None) -> Verdict:
+        if answer is None or not case.needs_a_model:
+            doubts = [] if case.copied else [case.claim.span]
+            return Verdict(case.claim.span, float(case.copied), case.copied, case.evidence, doubts)
+        entailment, pieces = answer
+        word_odds = self.head.word_odds(case, pieces)
+        score = float(expit(self.head.odds(case, entailment, word_odds)))
+        supported = score >= self.head.threshold
+        doubts = [] if supported else self.head.doubts(case.claim, word_odds)
+        return Verdict(case.claim.span, score, supported, case.evidence, doubts)
 
 
-kept_judge = lru_cache(maxsize=1)(Judge)  # for one summary after another: opening it takes seconds
+def open_judge(name: str = "support", device: Device = None) -> Judge:
+    return Judge(name, device)
+
+
+kept_judge = lru_cache(maxsize=1)(open_judge)  # for one summary after another: opening it takes seconds
 
 
 def overall(verdicts: Sequence[Verdict]) -> tuple[float, bool]:
-    """A summary's score, the product of its sentences', and whether each is supported. An empty one fails."""
+    """The probability that every claim is supported, and whether each passes. A summary with none fails."""
     if not verdicts:
         return 0.0, False
     return prod(verdict.score for verdict in verdicts), all(verdict.supported for verdict in verdicts)

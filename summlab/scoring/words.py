@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from summlab.text import Tokens, tokenize
 
@@ -54,17 +55,28 @@ def names(tokens: Tokens, tagged: Container[int] | None = None) -> set[int]:
     }
 
 
-def missing(written: Tokens, named: Container[int], source: Tokens) -> str:
-    """The output's numbers, and its words at the `named` positions, that the article lacks."""
-    known = {*source.words, "unk"}
-    numbers, found = set(map(number, known)), []
-    for position, word in enumerate(written.words):
-        if value := number(word):
-            if value not in numbers:
-                found.append(word)
-        elif position in named and known.isdisjoint([word, word + ".", word + "s", word.rstrip(".s")]):
-            found.append(word)
+def missing(sentences: Iterable[Tokens], named: Iterable[Container[int]], source: Tokens) -> str:
+    """The sentences' numbers, and their names (at the `named` positions), that the article lacks.
+
+    A name is known by any of its words and by its first letters, so "Governor Lee" and "Venezuelan" pass
+    beside "Lee" and "Venezuela". Initials and a count of two pass too: a writer works those out.
+    """
+    known = {_root(word) for word in {*source.words, "unk"}}
+    numbers, found = {*map(number, set(source.words)), "2", None}, []
+    for sentence, positions in zip(sentences, named, strict=True):
+        for is_name, run in groupby(range(len(sentence.words)), positions.__contains__):
+            words = [sentence.words[at] for at in run if not _is_initials(sentence.written(at))]
+            is_new = is_name and known.isdisjoint(map(_root, words))
+            found += [word for word in words if is_new or number(word) not in numbers]
     return " ".join(dict.fromkeys(found))
+
+
+def _root(word: str) -> str:
+    return word.replace(".", "").removesuffix("s")[:5]
+
+
+def _is_initials(word: str) -> bool:
+    return word.isupper() and len(word.replace(".", "")) <= 3
 
 
 def learn_names(texts: Iterable[str]) -> list[str]:

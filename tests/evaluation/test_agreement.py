@@ -1,10 +1,13 @@
 """Agreement with people, against a count of every pair."""
 
 import json
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+from tiny_judges import ARTICLE, save_tiny
 
 from summlab import SummlabError, agreement
 
@@ -79,7 +82,7 @@ def test_labels_and_functions_are_measured_too(judged):
         ({"metrics": "system"}, "does not hold numbers"),
         ({"metrics": "error_truncation"}, "add it to the judgements"),
         ({"label": "votes"}, "no column 'votes'"),
-        ({"label": "noisy"}, "must be 1 for some"),
+        ({"label": "dataset"}, "row 1 has 'news'"),
         ({"split": "tset"}, "did you mean 'test'"),
     ],
 )
@@ -92,3 +95,47 @@ def test_the_command_reads_a_plain_table(cli, judged, tmp_path):
     judged.drop(columns=["dataset", "system"]).to_csv(tmp_path / "judged.csv", index=False)
     done = cli("agreement", tmp_path / "judged.csv", "--metric", "noisy", "--metric", "name", "--json")
     assert json.loads(done.stdout.splitlines()[1])["auc"] == counted(judged)
+
+
+def test_a_table_as_people_save_it_gives_the_same_figures(judged, tmp_path):
+    clean = judged.head(80).assign(noisy=judged["noisy"].mask(judged.index == 2) + 0.5)
+    typed = clean.assign(
+        split=clean["split"].str.title() + " ",
+        system=clean["system"].mask(clean.index > 70, clean["system"].str.upper()),
+    )
+    typed = typed.rename(columns={"article": "source"}).rename(columns=str.title)
+    typed.to_csv(tmp_path / "typed.csv", sep=";", decimal=",", na_rep="n/a", index=False)
+    found = agreement(tmp_path / "typed.csv", "noisy", split="Test")
+    pd.testing.assert_frame_equal(found, agreement(clean, "noisy", split="test"))
+    assert found["n"].iloc[1] == 59
+
+
+def test_ratings_are_correlated(judged):
+    rated = judged.head(60).drop(columns="system").assign(rating=judged["label"] * 2 + judged.index % 3 + 1)
+    row = agreement(rated, "noisy", label="rating").iloc[1]
+    assert row["kendall"] == pytest.approx(stats.kendalltau(rated["noisy"], rated["rating"]).statistic)
+    assert row["spearman"] == pytest.approx(stats.spearmanr(rated["noisy"], rated["rating"]).statistic)
+    assert row["low"] < row["kendall"] < row["high"]
+
+
+def test_peoples_spans_are_compared_with_the_doubts(tmp_path):
+    """A copy has no doubts, and a sentence with none of the article's words is doubted whole."""
+    rows = [
+        ("The sea was calm.", 1, "[]"),
+        ("The sea was calm.", 0, "[[4, 7]]"),
+        ("Zebras graze. Lions sleep.", 0, '[{"start": 0, "end": 6}]'),
+        ("Zebras graze.", 0, "[[0, 3], [7, 9]]"),
+    ]
+    table = pd.DataFrame(rows, columns=["summary", "label", "spans"]).assign(article=ARTICLE)
+    row = agreement(table, f"support:{save_tiny(tmp_path, 't5')}").set_index("metric").loc["support"]
+    assert (row["span_precision"], row["span_recall"]) == (2 / 3, 3 / 4)
+
+
+def test_resamples_are_not_held_in_memory():
+    numbers = np.arange(1_000)
+    table = pd.DataFrame({"article": numbers.astype(str), "summary": "It sank.", "label": numbers % 2})
+    tracemalloc.start()
+    agreement(table, [])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(table) * 1_000 / 2

@@ -48,7 +48,7 @@ def test_each_metric_is_a_column_with_an_interval(results):
         "words": [4, 6, 2],
     }
     assert results.scores["mean"].dropna().to_dict() == pytest.approx(
-        {"support": 1 / 3, "supported": 1 / 3, "words": 4}
+        {"supported_share": 1 / 2, "support": 1 / 3, "supported": 1 / 3, "words": 4}
     )
     assert list(results.scores.loc["words", ["mean_low", "mean_high"]]) == [2, 6]
     pd.testing.assert_frame_equal(results.scores.iloc[:4, :9], evaluate(OUTPUTS, PAIRS).scores)
@@ -65,12 +65,18 @@ def test_verdicts_are_saved_exported_and_browsed(results, tmp_path):
         ["The sea was calm."],
         [],
     ]
+    assert [one.doubts for one in trace.support] == [[], [(18, 31)]]
     loaded.export(tmp_path / "out.csv")
     exported = pd.read_csv(tmp_path / "out.csv", keep_default_na=False)
     assert list(exported["support_doubts"]) == ["", "Zebras graze.", "Zebras graze."]
     assert "support_verdicts" not in exported
     data = shown(loaded.browse())
-    assert [score["column"] for score in data["scores"]][3:] == ["support", "supported", "words"]
+    assert [score["column"] for score in data["scores"]][3:] == [
+        "supported_share",
+        "support",
+        "supported",
+        "words",
+    ]
     assert {item["key"]: item["means"][3] for item in data["slices"]}["supported:yes"] == 1
     assert data["example"]["traces"][0]["support"]
 
@@ -83,11 +89,11 @@ def test_format_2_opens_without_a_judge():
 
 def test_support_needs_no_reference(judge, results, tmp_path):
     alone = evaluate(OUTPUTS, PAIRS[["id", "article"]], metrics=judge)
-    assert list(alone.scores.index) == ["support", "supported"]
+    assert list(alone.scores.index) == ["supported_share", "support", "supported"]
     assert "rouge" not in repr(alone) and not {"density_bin", "rouge1_f1"} & set(alone.examples)
-    assert alone.slices().at["all", "support"] == pytest.approx(1 / 3)
-    assert list(compare(alone.save(tmp_path / "results"), results).scores["ties"]) == [3, 3]
-    assert shown(alone.browse())["query"]["sort"] == "support"
+    assert alone.slices().at["all", "supported_share"] == 1 / 2
+    assert list(compare(alone.save(tmp_path / "results"), results).scores["ties"]) == [3, 3, 3]
+    assert shown(alone.browse())["query"]["sort"] == "supported_share"
     for name in ("a.csv", "a.csv", "a.xlsx", "a.xlsx"):
         alone.export(tmp_path / name)
     assert evaluate("lead-3", PAIRS[["article"]], metrics=judge).examples["supported"].all()
@@ -104,13 +110,13 @@ def test_comparisons_pair_every_metric_that_was_measured_alike(judge, results, t
     comparison = compare(results, lead)
     assert list(comparison.scores.loc["supported", ["a", "b", "losses"]]) == pytest.approx([1 / 3, 1, 2])
     assert list(comparison.losses(metric="support")["id"]) == ["mixed", "invented"]
-    assert shown(comparison.browse())["slices"][0]["means"][3] == pytest.approx(-2 / 3, abs=1e-3)
+    assert shown(comparison.browse())["slices"][0]["means"][3:5] == pytest.approx([-1 / 2, -2 / 3], abs=1e-3)
     other = evaluate("lead-3", PAIRS, metrics=[f"support:{save_tiny(tmp_path, 't5', 1)}", words])
     assert list(compare(results, other).scores.index[4:]) == ["words"]
-    assert "Leaving out support, supported" in caplog.text
+    assert "support, supported" in caplog.text
 
 
-def test_bertscore_is_the_mean_over_references(tmp_path):
+def test_bertscore_is_the_best_over_references(tmp_path):
     metric = f"bertscore:{save_tiny(tmp_path, 'bert')}"
     both = evaluate(
         OUTPUTS,
@@ -119,7 +125,7 @@ def test_bertscore_is_the_mean_over_references(tmp_path):
     )
     one = evaluate(OUTPUTS, PAIRS, metrics=metric).scores.at["bertscore", "recall"]
     assert one < 99
-    assert both.scores.at["bertscore", "recall"] == pytest.approx((one + 100) / 2, abs=1e-3)
+    assert both.scores.at["bertscore", "recall"] == pytest.approx(100, abs=1e-3)
 
 
 def test_a_function_gets_the_texts_that_it_names():
@@ -164,7 +170,7 @@ def test_a_wrong_metric_is_named(metrics, message):
 
 def test_results_show_the_output_that_was_scored(judge, caplog):
     results = evaluate("lead-3", PAIRS, metrics=judge)
-    results._model, results.setup = summlab.load("first-2"), replace(results.setup, origin=None)
+    results._traces.model, results.setup = summlab.load("first-2"), replace(results.setup, origin=None)
     trace = results.summary("copied").trace
     assert (trace.summary, len(trace.support)) == (results.examples.at[0, "output"], 3)
     assert "now writes another" in caplog.text
@@ -194,6 +200,7 @@ def test_the_commands(cli, judge, tmp_path):
     assert json.loads(done.stdout) == {
         "n": 3,
         "support": {"mean": 1 / 3, "supported": 1 / 3},
+        "supported_share": {"mean": 1 / 2},
         "lines": {"mean": 4 / 3},
     }
     done = cli("summarize", "--model", "lead-1", "--judge", judge, "--json", input=ARTICLE)

@@ -37,7 +37,12 @@ def test_both_scorers_agree_on_the_sample():
 
 def test_both_judges_agree(tmp_path, monkeypatch):
     monkeypatch.setenv("SUMMLAB_CACHE", str(tmp_path))
-    given = str(save_tiny(tmp_path, "t5")), "cpu", [ARTICLE] * 2, ["Tom sank. The sea sank.", "Ann was calm."]
+    given = (
+        str(save_tiny(tmp_path, "entailment")),
+        "cpu",
+        [ARTICLE] * 2,
+        ["Tom sank. The sea sank.", "Ann was calm."],
+    )
     plain = support._plain(*given)(False)
     assert len(set(plain)) == 3
     assert support._ours(*given)(False) == pytest.approx(plain, abs=support.MOST_ERROR)

@@ -47,8 +47,16 @@ def test_distilbert_gives_the_figures_of_bert_score_0_3_13():
 
 
 def test_empty_and_overlong_texts(bert):
-    empty, long = BertScore(str(bert))([("", "Tom sank."), ("sea " * 900, "sea " * 700)])
+    empty, long = BertScore(str(bert))([("", "Tom sank."), ("sea " * 900, "sea " * 900)])
     assert (empty, long) == ([0, 0, 0], pytest.approx([100] * 3))
+
+
+def test_the_end_of_a_long_text_counts(bert):
+    """The first window of the longer text is the whole of the shorter, and the second is junk."""
+    scorer, opening, junk = BertScore(str(bert)), "the sea was calm . " * 102, "tom fraud " * 255
+    (precision, recall, _), (alone, *_) = scorer([(opening + junk, opening), (junk, opening)])
+    assert alone < 95
+    assert (precision, recall) == pytest.approx(((100 + alone) / 2, 100), abs=1e-3)
 
 
 def test_a_wrong_model_or_layer_is_named(bert, tmp_path):

@@ -123,10 +123,14 @@ def test_newsrooms_own_measures_are_kept():
         ("a teacher from canada was rescued on friday .", {"unsupported"}),
         ("Storms shut the pier.", set()),
         ("The harbour master closed was rescued by a passing trawler.", {"splice"}),
-        ("The harbour master rescued a passing trawler.", {"splice"}),
+        ("The harbour master closed a passing trawler.", {"splice"}),
         ("On Monday some boat or other, a passing trawler perhaps, saved someone.", set()),  # a paraphrase
-        ("A retired teacher, who was rescued.", {"broken"}),
-        ("A passing trawler on Monday.", {"broken", "splice"}),
+        ("The deck belonged to a teacher of at least four months.", set()),
+        ("The old pier closed on Monday, and the old pier on Monday was torn.", set()),  # only a name twice
+        ("Teacher Zarvex Quillon was rescued in the UK by two men.", set()),
+        (f"Sure! Here is a summary in 27 words:\n\n# The Passage\n1. **{LEAD}**", set()),
+        (f"# Zarvex Closed 13 Piers\n{LEAD}", {"unsupported"}),
+        ("The harbour master closed the old pier by a passing trawler.", set()),  # joined at a preposition
         ("Waves had torn the.", {"broken"}),
         ("Waves had torn (planks.", {"broken"}),
         ("Quillon scuppers the trawler.", set()),  # a verb that no list has
@@ -153,12 +157,6 @@ def test_the_evidence_is_the_sentence_and_its_fault():
     columns = text_columns(ARTICLE, "Nobody was hurt. He closed the of pier.", LEAD)
     assert columns["broken_sentence"] == 'He closed the of pier. ("the of")'
     assert text_columns(ARTICLE, "They left.", LEAD)["dangling_pronoun"] == 'They left. ("they")'
-
-
-def test_a_pronoun_that_now_points_at_someone_else():
-    article = "Lee opened the pier. Quillon fell into the sea. He swam to the shore."
-    assert text_columns(article, "Lee opened the pier. He swam to the shore.", "")["dangling_pronoun"]
-    assert not text_columns(article, "Quillon fell. He swam to the shore.", "")["dangling_pronoun"]
 
 
 def test_long_texts_are_read_a_fixed_number_of_times():

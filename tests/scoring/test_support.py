@@ -1,5 +1,8 @@
 """The judges against transformers called directly, and their evidence against a story worked by hand."""
 
+import cProfile
+import pstats
+import re
 import sys
 
 import pytest
@@ -9,9 +12,10 @@ from tiny_judges import ARTICLE, downloaded, save_tiny
 from summlab import SummlabError
 from summlab.base.folders import work_dir
 from summlab.scoring import scorer as checkpoint
-from summlab.scoring.evidence import claims
+from summlab.scoring.evidence import cases
+from summlab.scoring.head import Head, sentence_features
 from summlab.scoring.judges import QUESTION, Entailment, YesNoJudge
-from summlab.scoring.support import Judge, overall
+from summlab.scoring.support import SUPPORT_MODEL, Judge, overall
 
 transformers = pytest.importorskip("transformers")
 
@@ -32,49 +36,101 @@ def asked_directly(name):
     return [(row[yes] - row[no]).item() for row in logits]
 
 
-def quoted(claim, article=ARTICLE):
-    return [article[start:end] for start, end in claim.evidence]
+def odds(answers):
+    return [value for value, _ in answers]
+
+
+def quoted(case, article=ARTICLE):
+    return [article[start:end] for start, end in case.evidence]
+
+
+def padded(opening, middle, count=60):
+    filler = [f"Crate {n} of fruit stood untouched beside warehouse {n} for weeks." for n in range(count)]
+    return " ".join([opening, *filler[: count // 2], middle, *filler[count // 2 :]])
 
 
 def test_a_splice_is_shown_both_of_its_sources_in_order():
-    summary = "The sea was calm.\nArrested for fraud: Ann Lee."
-    copied, spliced = claims(ARTICLE, summary)
-    assert (copied.copied, quoted(copied)) == (True, ["The sea was calm."])
-    assert (spliced.copied, summary[slice(*spliced.span)]) == (False, "Arrested for fraud: Ann Lee.")
-    assert [text[:7] for text in quoted(spliced)] == ["Ann Lee", "Her bro"]
-    assert spliced.borrowed == 2 / 4
+    article = padded("Tom was arrested for fraud.", "Ann Lee rescued them.") + " The sea was calm."
+    copied, spliced = cases(article, "The sea was calm.\nAnn Lee was arrested for fraud.")
+    assert (copied.copied, quoted(copied, article)) == (True, ["The sea was calm."])
+    evidence = [text for text in quoted(spliced, article) if not text.startswith("Crate")]
+    assert (spliced.copied, evidence[:2]) == (False, ["Tom was arrested for fraud.", "Ann Lee rescued them."])
+    assert sentence_features(spliced, 0, [0])["splice"] == pytest.approx(1 / 5)
+
+
+def test_a_pronoun_brings_its_referent_and_a_turn_its_speaker():
+    article = padded("A storm came.", "Ann Lee took command. She rescued forty swimmers.")
+    (case,) = cases(article, "The captain rescued 40 swimmers.")
+    assert "Ann Lee took command. She rescued" in case.question[0]
+    talk = f"Ann: Hello.\nTom: {padded('Good day.', 'I sold the trawler.')}\nAnn: Why?"
+    (case,) = cases(talk, "The trawler was sold.")
+    assert re.search(r"Tom: (Crate[^:]*)?I sold the trawler", case.question[0])
+
+
+def test_finding_evidence_takes_linear_time():
+    def calls(size):
+        article = " ".join(f"Ferry number {n} left the port at dawn." for n in range(size))
+        profile = cProfile.Profile()
+        profile.runcall(cases, article, " ".join(f"Ferry {n} left." for n in range(size // 20)))
+        return pstats.Stats(profile).total_calls
+
+    assert calls(800) < 4.5 * calls(200)
 
 
 def test_case_and_tokenisation_do_not_change_what_is_asked():
-    ((typed,), (spaced,)) = (
-        claims(ARTICLE, text) for text in ("Ann Lee, the captain, sank.", "ann lee , the captain , sank .")
-    )
-    assert typed[1:] == spaced[1:]
-    assert spaced.text == "Ann Lee, the captain, sank."
+    texts = "Ann Lee, the captain, sank.", "ann lee , the captain , sank ."
+    (typed,), (spaced,) = (cases(ARTICLE, text) for text in texts)
+    assert typed.question == spaced.question == (ARTICLE, texts[0])
 
 
 @pytest.mark.parametrize("changed", ["Repairs will cost $5 million.", "The sea was calm?", "The ferry sank."])
 def test_only_a_whole_sentence_counts_as_copied(changed):
-    assert [claim.copied for claim in claims(ARTICLE, changed)] == [False]
+    assert [case.copied for case in cases(ARTICLE, changed)] == [False]
 
 
 def test_text_with_no_stops_is_taken_in_stretches():
     article = " ".join(f"w{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(600))
-    (claim,) = claims(article, "wzw wyw")
+    (case,) = cases(article, "wzw wyw")
     assert article.split()[597] == "wzw"
-    assert quoted(claim, article) == [" ".join(article.split()[500:])]
+    assert quoted(case, article) == [" ".join(article.split()[525:])]
 
 
-@pytest.mark.parametrize("changes", [{}, {"feed_forward_proj": "relu"}, {"tie_word_embeddings": False}])
-def test_the_packed_t5_equals_transformers(tmp_path, changes):
-    folder = str(save_tiny(tmp_path, "t5", **changes))
-    assert YesNoJudge(folder, "cpu", "float32")(PAIRS) == pytest.approx(asked_directly(folder), abs=1e-4)
+def test_a_t5_is_asked_as_transformers_would_ask_it(t5):
+    found = odds(YesNoJudge(str(t5), "cpu", "float32")(PAIRS))
+    assert found == pytest.approx(asked_directly(str(t5)), abs=1e-4)
+
+
+def test_a_probe_reads_the_claims_pieces_in_its_layer(tmp_path):
+    folder, probe = str(save_tiny(tmp_path, "entailment")), torch.linspace(-1, 1, 8)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    pieces = tokenizer(*PAIRS[0], return_tensors="pt")
+    states = transformers.AutoModel.from_pretrained(folder)(**pieces, output_hidden_states=True).hidden_states
+    (_, found), *_ = Entailment(folder, "cpu", "float32", probe.tolist(), 2)(PAIRS)
+    assert [last for last, _ in found] == [2, 7, 8]  # of "Tom sank."
+    assert [value for _, value in found] == pytest.approx((states[2][0, -4:-1] @ probe).tolist(), abs=1e-4)
+
+
+def test_doubts_point_into_the_text_as_given():
+    summary = "## Summary\n- The **ferry** hit *rocky* reefs on Friday."
+    (case,), head = cases(ARTICLE, summary), Head()
+    doubts = head.doubts(case.claim, head.word_odds(case, []))
+    assert [summary[start:end] for start, end in doubts] == ["hit *rocky* reefs", "Friday"]
 
 
 @pytest.mark.slow
-def test_flan_t5_in_the_fastest_precision_is_near_transformers():
-    name = downloaded("google/flan-t5-small")
-    assert YesNoJudge(name, "cpu")(PAIRS) == pytest.approx(asked_directly(name), abs=0.15)
+def test_the_shipped_judge_passes_paraphrase_and_finds_the_wrong_words():
+    downloaded(SUPPORT_MODEL)
+    wrong = {
+        "A boat went down near Crete, and its captain saved 40 people.": None,
+        "Fixing the damage is expected to cost five million pounds.": None,
+        "Ann Lee, the captain, was arrested for fraud.": "",
+        "The captain saved 60 passengers when the ferry went down.": "60",
+        "The ferry sank off Malta on Monday.": "Malta",
+    }
+    for summary, (verdict,) in zip(wrong, Judge()([ARTICLE] * len(wrong), list(wrong)), strict=True):
+        doubted = " ".join(summary[start:end] for start, end in verdict.doubts)
+        assert verdict.supported == (wrong[summary] is None) == (not doubted), summary
+        assert (wrong[summary] or "") in doubted and len(doubted) < 0.6 * len(summary)
 
 
 @pytest.mark.parametrize("place", [0, 2])
@@ -84,7 +140,7 @@ def test_entailment_is_found_by_its_label(tmp_path, place):
     classify = transformers.pipeline("text-classification", folder, top_k=None, device="cpu")
     rows = [classify({"text": premise, "text_pair": claim}) for premise, claim in PAIRS]
     expected = [next(one["score"] for one in row if one["label"] == "ENTAILMENT") for row in rows]
-    found = torch.tensor(Entailment(folder, "cpu", "float32")(PAIRS)).sigmoid()
+    found = torch.tensor(odds(Entailment(folder, "cpu", "float32")(PAIRS))).sigmoid()
     assert found.tolist() == pytest.approx(expected, abs=1e-5)
 
 
@@ -110,13 +166,15 @@ def test_an_interrupted_job_resumes_and_other_weights_start_afresh(tmp_path, mon
     monkeypatch.setattr(YesNoJudge, "_score", score)
     with pytest.raises(KeyboardInterrupt):
         YesNoJudge(folder, "cpu", "float32")(PAIRS)
-    assert YesNoJudge(folder, "cpu", "float32")(PAIRS * 2) == pytest.approx(
+    assert odds(YesNoJudge(folder, "cpu", "float32")(PAIRS * 2)) == pytest.approx(
         asked_directly(folder) * 2, abs=1e-4
     )
     assert scored[3:] == [scored[2]]
     save_tiny(tmp_path, "t5", seed=1)
-    assert YesNoJudge(folder, "cpu", "float32")(PAIRS) == pytest.approx(asked_directly(folder), abs=1e-4)
-    (work_dir("metrics") / "answers-1.sqlite").write_text("not a database" * 20)
+    assert odds(YesNoJudge(folder, "cpu", "float32")(PAIRS)) == pytest.approx(
+        asked_directly(folder), abs=1e-4
+    )
+    (work_dir("metrics") / "answers-2.sqlite").write_text("not a database" * 20)
     with pytest.raises(SummlabError, match="remove it"):
         YesNoJudge(folder)(PAIRS)
 
@@ -125,7 +183,7 @@ def test_mistakes_are_one_line(t5, tmp_path, monkeypatch):
     bert = save_tiny(tmp_path / "bert", "bert")
     mistakes = {
         "suport": "did you mean 'support'",
-        f"support:{bert}": "name a T5",
+        f"support:{bert}": "an entailment model or a T5",
         f"entailment:{bert}": "no label 'entailment'",
         f"support:{tmp_path}/absent": "check the name and the connection",
     }
