@@ -8,6 +8,7 @@ import pandas as pd
 import torch
 from matplotlib.figure import Figure
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from summlab.analysis.plots import plot_runs
 from summlab.base.errors import SummlabError
@@ -88,8 +89,9 @@ def neighbours(
     asked = [
         layers[:, words.index(word)] for words, layers in zip(queries, embedder.embed(queries), strict=True)
     ]
-    directions, sentences = _unit(torch.stack(asked, 1)), _sentences(articles, source_length)
-    cosines = torch.cat([directions @ _unit(layers).mT for layers in _embedded(embedder, sentences)], 2).cpu()
+    directions, sentences = normalize(torch.stack(asked, 1), dim=-1), _sentences(articles, source_length)
+    units = (normalize(layers, dim=-1) for layers in _embedded(embedder, sentences))
+    cosines = torch.cat([directions @ layers.mT for layers in units], 2).cpu()
     uses = pd.DataFrame(
         (other, " ".join(words[max(0, at - _CONTEXT) : at + _CONTEXT + 1]))
         for words in sentences
@@ -147,7 +149,3 @@ def _embedded(embedder: Embedder, sentences: list[list[str]]) -> Iterator[Tensor
     """A few sentences at a time, since all of a corpus's vectors would not fit in memory."""
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         yield from embedder.embed(sentences[start : start + _SENTENCES_AT_ONCE])
-
-
-def _unit(vectors: Tensor) -> Tensor:
-    return torch.nn.functional.normalize(vectors, dim=-1)

@@ -2,58 +2,31 @@
 
 from typing import Any
 
-import ipywidgets as widgets
-
 from summlab.analysis.layers import remix
 from summlab.summarizer import Summarizer
-from summlab.views.markup import fragment
-from summlab.views.payload import Payload, payloads
-from summlab.views.widget import ViewerBox, button, row
+from summlab.trace import Trace
+from summlab.views.editing import WhatIf
+from summlab.views.trials import ExploredSystem, Question, Trial
 
 
-class Mixer(ViewerBox):
-    """The weights that result, the reference's loss and the summary all follow the sliders."""
+class Mixer(WhatIf):
+    """The weights that result, the loss on the reference and the summary all follow the sliders."""
 
     def __init__(self, summarizer: Summarizer, article: str, reference: str) -> None:
-        super().__init__(lambda _: None)
-        self._summarizer, self._texts = summarizer, (article, reference)
-        self._traces = [summarizer.summarize(article, reference).trace]
-        self.figures = self.message
-        self._reset()
+        model: Any = summarizer.model
+        self._learned = learned = model.logged()
 
-    def _reset(self) -> None:
-        self.sliders = [
-            widgets.FloatSlider(
-                value, max=max(1, value), step=0.01, description=name, continuous_update=False
-            )
-            for name, value in self._summarizer.model.logged().items()
-        ]
-        for slider in self.sliders:
-            slider.observe(self._moved, "value")
-        reset = button("Reset", "Go back to the learned mix", self._reset)
-        self.children = [*self.sliders, row(reset, self.message), self.viewer]
-        del self._traces[1:]
-        self._describe(self._summarizer)
+        def write(text: str, reference: str | None, **moved: float) -> Trace:
+            *weights, gamma = (learned | moved).values()
+            mixed = Summarizer(remix(model, weights, gamma=gamma), summarizer.decoding, "your mix")
+            return (mixed if moved else summarizer).summarize(text, reference).trace
 
-    def _moved(self, _change: Any) -> None:
-        *weights, gamma = (slider.value for slider in self.sliders)
-        own: Any = self._summarizer
-        with self._working():
-            mixed = Summarizer(remix(own.model, weights, gamma=gamma), own.decoding, "your mix")
-            self._traces[1:] = [mixed.summarize(*self._texts).trace]
-            self._describe(mixed)
+        trial = Trial({summarizer.name: ExploredSystem(write, None, learned)})
+        sliders = {name: (name, 0, 1, 0.01, 0) for name in learned}
+        super().__init__(trial, Question(summarizer.name, article, reference, {}), sliders)
 
-    def _describe(self, system: Summarizer) -> None:
-        *weights, gamma = system.model.logged().values()
-        learned, now = (-(trace.reference_score or 0) for trace in (self._traces[0], self._traces[-1]))
-        self._say(
-            f"Weights {', '.join(f'{weight:.2f}' for weight in weights)}; gamma {gamma:.2f}. "
-            f"The loss on the reference is {now:.2f}; under the learned mix, {learned:.2f}."
-        )
-        self._show({"traces": payloads(self._traces)})
-
-    def _without_kernel(self) -> Payload:
-        return {"text/html": self.message.value + fragment(self._traces)}
-
-    def __repr__(self) -> str:
-        return f"<Mixer of {self._summarizer.name}>"
+    def _remark(self) -> str:
+        *weights, gamma = (self._settings[name] for name in self._learned)
+        losses = [f"{-trace.reference_score:.2f}" for trace in self._trial.traces if trace.reference_score]
+        shares = ", ".join(f"{weight / sum(weights):.2f}" for weight in weights)
+        return f"Weights {shares}; gamma {gamma:.2f}; loss on the reference {' → '.join(losses) or 'unknown'}"

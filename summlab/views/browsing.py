@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
+from html import escape
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -15,9 +17,9 @@ from summlab.scoring.labels import LABELS
 from summlab.trace import Trace
 from summlab.views.markup import embed
 from summlab.views.payload import Payload, clipped, number, payloads
-from summlab.views.static import static_browser
+from summlab.views.static import HINT, section
 from summlab.views.trials import Trial
-from summlab.views.widget import ViewerBox
+from summlab.views.widget import Viewer, ViewerBox
 
 SCORES = {"rouge1_f1": "R-1", "rouge2_f1": "R-2", "rougeLsum_f1": "R-Lsum"}
 PAGE = 25
@@ -42,8 +44,6 @@ def browser(
     examples: pd.DataFrame, source: Examples, caption: str = "means", scores: Sequence[str] = tuple(SCORES)
 ) -> "Browser":
     """Browse scored examples. Boolean `error_*` columns are labels, and `*_bin` columns are slices."""
-    if missing := [name for name in ("id", "output", *scores) if name not in examples]:
-        raise SummlabError(f"The examples have no column '{missing[0]}'; pass `results.examples`.")
     if examples.empty:
         raise SummlabError("There are no examples to browse; choose some rows.")
     return Browser(examples, source, caption, list(scores))
@@ -62,19 +62,19 @@ class Browser(ViewerBox):
     """Rows are known by position, so that neither the table's index nor its ids need be unique."""
 
     def __init__(self, examples: pd.DataFrame, source: Examples, caption: str, scores: list[str]) -> None:
-        super().__init__(self._act)
-        self.children = [self.viewer]
-        self._source, self._caption = source, caption
-        self._scores, self._flags = scores, examples[scores].select_dtypes(bool).reset_index(drop=True)
-        self._table = table = examples.reset_index(drop=True).astype(dict.fromkeys(scores, float))
+        self.viewer, self._source, self._scores = Viewer(self._act), source, scores
+        super().__init__([self.viewer])
+        examples = examples.reset_index(drop=True)
+        self._table = table = examples.astype(dict.fromkeys(scores, float))
         self._notes = list(table["note"].fillna("")) if "note" in table else [""] * len(table)
         self._tags = [_tags(tags) for tags in table.get("tags", [()] * len(table))]
-        labels = examples.reset_index(drop=True).filter(regex="^error_").select_dtypes(bool)
-        self._labels = (
-            labels.fillna(False).astype(bool).rename(columns=lambda name: name.removeprefix("error_"))
-        )
-        self._columns = [name for name in table.select_dtypes("number") if isinstance(name, str)]
-        self._measured: dict[str, Payload] = {}
+        self._masks = {key: np.asarray(mask) for key, mask in _masks(examples, scores) if mask.any()}
+        # Scores other than ROUGE may be shares, so they get a second decimal.
+        titles = [
+            (name, SCORES.get(name, name.removesuffix("_f1")), 1 + (name not in SCORES)) for name in scores
+        ]
+        self._heading: Payload = {"caption": caption, "scores": titles}
+        self._measure = cache(self._measured)
         self._query = Query(scores[0])
         self._texts: dict[int, Payload] = {}  # of the examples in the still
         self._trials: dict[int, Trial] = {}  # of the open example, and of each that has been edited
@@ -101,11 +101,16 @@ class Browser(ViewerBox):
         examples = {at: self._row(at) | self._texts[at] for at in listed}
         examples[self._at] = self._row(self._at) | self._view
         data: Payload = {"slices": slices, "columns": [], "query": asdict(query), "listings": listings}
-        data |= {"examples": examples, "opened": self._at, **self._heading()}
-        return {"text/html": embed(data, static_browser(self._heading(), slices, listings["all"]["rows"]))}
-
-    def __repr__(self) -> str:
-        return f"<Browser of {len(self._table):,} examples>"
+        data |= {"examples": examples, "opened": self._at, **self._heading}
+        means = {f"{item['group']} {item['name']}": [item["size"], *item["means"]] for item in slices}
+        scores = pd.DataFrame.from_dict(means, "index", columns=["n", *self._scores]).round(2).to_html()
+        first = pd.DataFrame(listings["all"]["rows"])[["id", "value", "labels", "output"]].to_html(
+            index=False
+        )
+        static = section("Slices", escape(self._heading["caption"]), scores) + section(
+            "Examples", HINT, first
+        )
+        return {"text/html": embed(data, static)}
 
     def _act(self, message: Payload) -> None:
         action, status = message["action"], ""
@@ -143,62 +148,39 @@ class Browser(ViewerBox):
             (self._notes[at], self._tags[at]), saved = self._source.annotate(name, typed, seen)
         except (SummlabError, OSError) as error:
             return {"fate": "refused", "status": f"The note on {name} is not saved: {error}"}
-        self._measured = {key: item for key, item in self._measured.items() if item["group"] != "tags"}
         if self._query.slice not in self._members():
             self._query = replace(self._query, slice="all")
         unsaved = f"The note on {name} is not saved to disk until you call results.save(folder)."
         return {"fate": "saved" if saved else "held", "status": f"Noted on {name}." if saved else unsaved}
 
     def _update(self, status: str = "") -> None:
-        data = {"slices": self._slices(), "columns": self._columns, "query": asdict(self._query)}
+        columns = [name for name in self._table.select_dtypes("number") if isinstance(name, str)]
+        data = {"slices": self._slices(), "columns": columns, "query": asdict(self._query)}
         data |= {"listing": self._listing(self._query, PAGE), "example": self._row(self._at) | self._view}
         data |= {"editable": self._source.annotate is not None, "noted": self._noted, "status": status}
-        self._show(data | self._heading())
-
-    def _heading(self) -> Payload:
-        """Scores other than ROUGE may be shares, so they get a second decimal."""
-        scores = [
-            {
-                "column": name,
-                "name": SCORES.get(name, name.removesuffix("_f1")),
-                "digits": 1 + (name not in SCORES),
-            }
-            for name in self._scores
-        ]
-        return {"caption": self._caption, "scores": scores}
+        self._show(data | self._heading)
 
     def _members(self) -> dict[str, np.ndarray]:
         """Each slice that has rows, by the key `group:name`, as a mask."""
-
-        def masks() -> Iterator[tuple[str, Any]]:
-            yield "all", np.ones(len(self._table), bool)
-            yield from ((f"labels:{name}", flags) for name, flags in self._labels.items())
-            for name, flags in self._flags.drop(columns=self._flags.filter(regex="^error_")).items():
-                yield from ((f"{name}:no", ~flags), (f"{name}:yes", flags))
-            for tag in sorted({tag for tags in self._tags for tag in tags}):
-                yield f"tags:{tag}", [tag in tags for tags in self._tags]
-            for column, values in self._table.filter(regex="_bin$").astype("category").items():
-                for code, name in enumerate(values.cat.categories if values.nunique() > 1 else []):
-                    yield f"{str(column).removesuffix('_bin')}:{name}", values.cat.codes == code
-
-        return {key: np.asarray(mask) for key, mask in masks() if np.any(mask)}
+        used = sorted({tag for tags in self._tags for tag in tags})
+        return self._masks | {f"tags:{tag}": np.array([tag in tags for tags in self._tags]) for tag in used}
 
     def _slices(self) -> list[Payload]:
-        members = self._members()
-        for key in members.keys() - self._measured.keys():
-            scores = self._table.loc[members[key], self._scores]
-            estimates = bootstrap(scores).map(number).astype(object).where(pd.notna, None)
-            group, _, name = key.partition(":") if key != "all" else ("", "", "All examples")
-            self._measured[key] = {
-                "key": key,
-                "group": group.replace("_", " "),
-                "name": name,
-                "meaning": LABELS[name][0] if group == "labels" and name in LABELS else None,
-                "size": len(scores),
-                "means": estimates["mean"].tolist(),
-                "intervals": estimates[["low", "high"]].to_numpy().tolist(),
-            }
-        return [self._measured[key] for key in members]
+        return [self._measure(key, mask.tobytes()) for key, mask in self._members().items()]
+
+    def _measured(self, key: str, mask: bytes) -> Payload:
+        scores = self._table.loc[np.frombuffer(mask, bool), self._scores]
+        estimates = bootstrap(scores).map(number).astype(object).where(pd.notna, None)
+        group, _, name = key.partition(":") if key != "all" else ("", "", "All examples")
+        return {
+            "key": key,
+            "group": group.replace("_", " "),
+            "name": name,
+            "meaning": LABELS[name][0] if group == "labels" and name in LABELS else None,
+            "size": len(scores),
+            "means": estimates["mean"].tolist(),
+            "intervals": estimates[["low", "high"]].to_numpy().tolist(),
+        }
 
     def _matches(self, query: Query) -> list[int]:
         rows = self._table.loc[self._members()[query.slice], query.sort]
@@ -217,7 +199,11 @@ class Browser(ViewerBox):
 
     def _row(self, at: int, sort: str | None = None) -> Payload:
         cells = self._table.loc[at].dropna()
-        labels = [name for name in self._labels if self._labels.at[at, name]]
+        labels = [
+            key.removeprefix("labels:")
+            for key, mask in self._masks.items()
+            if key.startswith("labels:") and mask[at]
+        ]
         known = {name: LABELS[name] for name in labels if name in LABELS}
         return {
             "at": at,
@@ -237,6 +223,19 @@ class Browser(ViewerBox):
         except SummlabError as error:
             return [], {"problem": str(error)}
         return traces, {"traces": payloads(traces)}
+
+
+def _masks(examples: pd.DataFrame, scores: list[str]) -> Iterator[tuple[str, pd.Series]]:
+    """The slices that notes do not change: by error label, by a score that is true or false, and by bin."""
+    yield "all", pd.Series(True, examples.index)
+    for name, flags in examples.select_dtypes(bool).fillna(False).astype(bool).items():
+        if str(name).startswith("error_"):
+            yield str(name).replace("error_", "labels:", 1), flags
+        elif name in scores:
+            yield from ((f"{name}:no", ~flags & examples[name].notna()), (f"{name}:yes", flags))
+    for column, values in examples.filter(regex="_bin$").astype("category").items():
+        for code, name in enumerate(values.cat.categories if values.nunique() > 1 else []):
+            yield f"{str(column).removesuffix('_bin')}:{name}", values.cat.codes == code
 
 
 def _tags(given: Any) -> list[str]:

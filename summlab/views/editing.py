@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,7 +15,7 @@ from summlab.trace import Trace
 from summlab.views.markup import fragment
 from summlab.views.payload import Payload
 from summlab.views.trials import EDITS, ExploredSystem, Question, Trial
-from summlab.views.widget import ViewerBox, button, row
+from summlab.views.widget import Viewer, ViewerBox
 
 # setting: label, lowest, highest, step, and where the slider rests while the setting is unset
 _SLIDERS = {
@@ -30,6 +31,7 @@ _SLIDERS = {
 _TEXTS = {"query": "Query", "prompt": "Prompt", "system": "System prompt"}
 _MOST_SENTENCES = 12
 _STILL_FITS = 0.6  # of a reference's words that the last article had, which an edited one has too
+_ROW = {"flex_flow": "row wrap", "align_items": "center"}
 _STYLE = {"description_width": "9.5em"}
 
 
@@ -37,45 +39,38 @@ def what_if(
     subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None, query: str | None = None
 ) -> "WhatIf":
     """The explorer with the controls that each system takes."""
-    if not subjects:
-        raise SummlabError("what_if has no model to run; give at least one.")
-    return WhatIf(
-        Trial(subjects), Question(next(iter(subjects)), text, reference, {"query": query} if query else {})
-    )
+    first = Question(next(iter(subjects)), text, reference, {"query": query} if query else {})
+    return WhatIf(Trial(subjects), first)
 
 
 class WhatIf(ViewerBox):
     """The controls always stand as they did for the latest summary, so a refused change springs back."""
 
-    def __init__(self, trial: Trial, first: Question) -> None:
-        super().__init__(lambda message: self._try(lambda: trial.act(message)))
-        self._trial, self._first, self._adjusting = trial, first, False
+    def __init__(self, trial: Trial, first: Question, sliders: Mapping[str, tuple] = _SLIDERS) -> None:
+        super().__init__()
+        self._trial, self._first, self._ranges, self._adjusting = trial, first, sliders, False
+        self.viewer = Viewer(lambda message: self._try(lambda: trial.act(message)))
+        self.message = widgets.HTML().add_class("tex2jax_ignore").add_class("mathjax_ignore")
         self.article = _text_box(first.text, placeholder="Paste any article", share=2, rows=4)
-        self.reference = _text_box(
-            first.reference, placeholder="A reference summary, if you have one", rows=4
-        )
+        self.reference = _text_box(first.reference, placeholder="A reference summary (optional)", rows=4)
         self.model = widgets.Dropdown(options=list(trial.subjects), description="Model", style=_STYLE)
         self.texts = {name: _text_box("", description=label, style=_STYLE) for name, label in _TEXTS.items()}
         self.sliders = {
             name: (widgets.IntSlider if step == 1 else widgets.FloatSlider)(
                 min=low, max=high, step=step, continuous_update=False, style=_STYLE
             )
-            for name, (_, low, high, step, _) in _SLIDERS.items()
+            for name, (_, low, high, step, _) in sliders.items()
         }
-        self.follow = button("Follow reference", "Make the summary begin with the reference", self._follow)
+        self.follow = _button("Follow reference", "Make the summary begin with the reference", self._follow)
         buttons = [
-            button("Summarize", "Summarize the text above", self._pasted, "primary"),
+            _button("Summarize", "Summarize the text above", self._pasted, "primary"),
             self.follow,
-            button("Keep as before", "Compare with this result", lambda: self._ask(self._asked, False)),
-            button("Reset", "Go back to the model's own settings", lambda: self._ask(self._plain(), False)),
+            _button("Keep as before", "Compare with this result", lambda: self._ask(self._asked, False)),
+            _button("Reset", "Go back to the model's own settings", lambda: self._ask(self._plain(), False)),
+            self.message,
         ]
-        self.children = [
-            row(self.article, self.reference),
-            row(*self.texts.values()),
-            row(self.model, *self.sliders.values()),
-            row(*buttons, self.message),
-            self.viewer,
-        ]
+        rows = [self.article, self.reference], self.texts.values(), [self.model, *self.sliders.values()]
+        self.children = [*(widgets.HBox([*row], layout=_ROW) for row in (*rows, buttons)), self.viewer]
         self._ask(first)
         for name, control in (self.sliders | self.texts).items():
             control.observe(lambda change, name=name: self._set(name, change.new), "value")
@@ -105,9 +100,6 @@ class WhatIf(ViewerBox):
         traces = self._trial.traces
         html = fragment(traces, ["Before", "After"] * (len(traces) > 1)) if traces else self.message.value
         return {"text/plain": "\n\n".join(trace.summary for trace in traces), "text/html": html}
-
-    def __repr__(self) -> str:
-        return f"<WhatIf of {', '.join(self._trial.subjects)}>"
 
     def _plain(self, *edits: str) -> Question:
         """The chosen model with its own settings, keeping the query and those of `edits` that it takes."""
@@ -151,39 +143,54 @@ class WhatIf(ViewerBox):
     def _try(self, change: Callable[[], None]) -> None:
         if self._adjusting:
             return
+        self._say("Working…")
         texts = {}  # a text that is refused stays in its box, to be mended
-        with self._working():
+        try:
             change()
             self._show(self._trial.shown())
-            self._say(" · ".join(filter(None, [self._trial.changes(), self._shortfall()])))
+            self._say(" · ".join(filter(None, [self._trial.changes(), self._remark()])))
             texts = {self.article: self._asked.text, self.reference: self._asked.reference}
             texts |= {box: self._settings.get(name) for name, box in self.texts.items()}
+        except SummlabError as error:
+            self._say(str(error), alarm=True)
+        except BaseException:
+            self._say("The model stopped with an error; Jupyter's log console has it.", alarm=True)
+            raise
+        finally:
+            self._place_controls(texts)
+
+    def _say(self, text: str, alarm: bool = False) -> None:
+        role, colour = ("alert", "var(--jp-error-color1, #d32f2f)") if alarm else ("status", "inherit")
+        self.message.value = f'<div role="{role}" style="line-height:1.4;color:{colour}">{escape(text)}</div>'
+
+    def _place_controls(self, texts: Mapping[widgets.Textarea, str | None]) -> None:
         self._adjusting = True
         for box, text in texts.items():
             box.value = text or ""
-        self._place_controls()
-        self._adjusting = False
-
-    def _place_controls(self) -> None:
         settings, self.model.value = self._settings, self._asked.model
         counts = settings.get("counts", "tokens")
         for name, slider in self.sliders.items():
-            (label, _, most, _, resting), value = _SLIDERS[name], settings.get(name)
+            (label, _, most, _, resting), value = self._ranges[name], settings.get(name)
             slider.description = label.format(counts=counts) + " (unset)" * (value is None)
             slider.max = max(min(most, _MOST_SENTENCES) if counts == "sentences" else most, value or 0)
             slider.value = resting if value is None else value
         for name, control in (self.sliders | self.texts | {"prefix": self.follow}).items():
             control.layout.display = None if name in settings else "none"
+        self._adjusting = False
 
-    def _shortfall(self) -> str:
+    def _remark(self) -> str:
         least, written = self._settings.get("min_length") or 0, len(self._trial.traces[-1].output)
         if self._settings.get("counts") != "tokens" or written >= least:
             return ""
-        return (
-            f"Only {written} tokens were written, not the minimum of {least}: the article has little to copy."
-        )
+        return f"Only {written} tokens, not the minimum of {least}: the article has little to copy."
 
 
 def _text_box(text: str | None, share: int = 1, **options: Any) -> widgets.Textarea:
     layout = {"flex": f"{share} 1 15em", "width": "auto"}
     return widgets.Textarea(text or "", continuous_update=False, layout=layout, **options)
+
+
+def _button(label: str, tip: str, press: Callable[[], object], style: str = "") -> widgets.Button:
+    button = widgets.Button(description=label, tooltip=tip, button_style=style, layout={"width": "auto"})
+    button.on_click(lambda _: press())
+    return button

@@ -20,24 +20,7 @@ def static_traces(traces: Sequence[Trace], panels: Sequence[Payload]) -> str:
     size = f"width:{100 // min(len(traces), 4)}%;min-width:280px"
     column = f"display:inline-block;vertical-align:top;{size};text-align:left;word-wrap:break-word"
     columns = "".join(f'<div style="{column}">{body}</div>' for body in map(_column, traces, panels))
-    return f'<div style="line-height:1.6">{columns}{_section("", HINT, "")}</div>'
-
-
-def static_browser(heading: Payload, slices: Sequence[Payload], worst: Sequence[Payload]) -> str:
-    def table(*rows: Sequence[object]) -> str:
-        cells = ("".join(f'<td style="text-align:left">{_cell(value)}</td>' for value in row) for row in rows)
-        return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
-
-    scores = [(f"{item['group']} {item['name']}", item["size"], *item["means"]) for item in slices]
-    examples = [(row["id"], row["value"], ", ".join(row["labels"]), row["output"]) for row in worst]
-    names = [score["name"] for score in heading["scores"]]
-    return _section("Slices", escape(heading["caption"]), table(("slice", "n", *names), *scores)) + _section(
-        "The first examples", HINT, table(("id", "score", "labels", "summary"), *examples)
-    )
-
-
-def _cell(value: object) -> str:
-    return f"{value:.2f}" if isinstance(value, float) else _text("" if value is None else str(value))
+    return f'<div style="line-height:1.6">{columns}{section("", HINT, "")}</div>'
 
 
 def _column(trace: Trace, panel: Payload) -> str:
@@ -50,10 +33,10 @@ def _column(trace: Trace, panel: Payload) -> str:
         ("Reference", "", _text(reference)),
         ("Article", *_article(trace, panel["read_from"])),
     ]
-    return "".join(_section(name, legend, body) for name, legend, body in sections if body)
+    return "".join(section(name, legend, body) for name, legend, body in sections if body)
 
 
-def _section(title: str, legend: str, body: str) -> str:
+def section(title: str, legend: str, body: str) -> str:
     return f'<div style="padding:6px 12px"><b>{escape(title)}</b> <small>{legend}</small><br>{body}</div>'
 
 

@@ -6,16 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from summlab.text import summary_words
-from summlab.trace import Spans, Trace
+from summlab.trace import Trace
 from summlab.views.payload import Payload, article_key, payloads
 
 # The settings that a click changes, with what each one counts.
-EDITS = {
-    "prefix": "forced words",
-    "hide": "hidden spans",
-    "attend": "words redirected",
-    "heads_off": "heads off",
-}
+EDITS = {"prefix": "forced words", "hide": "hidden spans", "attend": "moved words", "heads_off": "heads off"}
 _UNDO_STEPS = 100
 
 
@@ -23,7 +18,7 @@ class ExploredSystem(NamedTuple):
     """A system, as the widgets see it."""
 
     write: Callable[..., Trace]  # of a text, a reference and settings
-    explain: Callable[..., Trace]  # of a trace, a kind of span and its settings
+    explain: Callable[..., Trace] | None  # of a trace, a kind of span and its settings
     controls: Mapping[str, Any]  # what may be changed or asked for, with each setting's default
 
 
@@ -89,7 +84,7 @@ class Trial:
             heads, head = {*(trace.heads_off or [])}, {tuple(message["head"])}
             self.ask(question.edited(heads_off=sorted(heads | head if message["off"] else heads - head)))
         elif action == "hide":
-            self.ask(question.edited(hide=_merged([*hidden, *message["spans"]])))
+            self.ask(question.edited(hide=sorted({*map(tuple, [*hidden, *message["spans"]])})))
         elif action == "restore":
             start, end = message["span"]
             self.ask(question.edited(hide=[span for span in hidden if span[1] <= start or end <= span[0]]))
@@ -131,23 +126,12 @@ class Trial:
     def _explain(self, answer: Answer, by: str, spans: list[int] | None) -> None:
         subject = self.subjects[answer.question.model]
         options: dict[str, Any] = {"spans": spans} if spans else {}
-        found = answer._replace(
-            trace=subject.explain(answer.trace, by, **options, **answer.question.decoding)
-        )
-        self.answers = [found if each is answer else each for each in self.answers]
+        if subject.explain:
+            trace = subject.explain(answer.trace, by, **options, **answer.question.decoding)
+            self.answers = [Answer(each.question, trace) if each is answer else each for each in self.answers]
 
 
 def _said(name: str, value: Any) -> str:
     if name in EDITS:
         return str(len(summary_words(value) if isinstance(value, str) else value or ()))
-    return "unset" if value is None else f"“{value}”" if name in ("query", "prompt", "system") else str(value)
-
-
-def _merged(spans: Spans) -> Spans:
-    merged: Spans = []
-    for start, end in sorted(map(tuple, spans)):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return merged
+    return "unset" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value) or "none"

@@ -1,9 +1,7 @@
 """The viewer with a kernel behind it, and the still of it that a saved notebook keeps."""
 
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from html import escape
+from collections.abc import Callable
 from typing import Any
 
 import anywidget
@@ -11,7 +9,6 @@ import ipywidgets
 import traitlets
 from IPython.display import DisplayHandle, display
 
-from summlab.base.errors import SummlabError
 from summlab.base.notebook import in_notebook, in_report
 from summlab.views.markup import script, to_json
 from summlab.views.payload import Payload
@@ -45,13 +42,10 @@ class Viewer(anywidget.AnyWidget):
 
 
 class ViewerBox(ipywidgets.VBox):
-    """Widgets around a viewer, with a line for messages."""
+    """Widgets around a viewer."""
 
-    def __init__(self, act: Callable[[Payload], None]) -> None:
-        super().__init__()
-        self.viewer = Viewer(act)
-        self.message = ipywidgets.HTML().add_class("tex2jax_ignore").add_class("mathjax_ignore")
-        self._still: DisplayHandle | None = None
+    viewer: Viewer
+    _still: DisplayHandle | None = None
 
     def _without_kernel(self) -> Payload:
         """What stands for the widgets in a report or a saved notebook, by MIME type."""
@@ -63,22 +57,6 @@ class ViewerBox(ipywidgets.VBox):
         if self._still:
             self._still.update(still := self._framed_still(), raw=True)
             self.viewer.send({"name": self.viewer.name, "still": still})
-
-    def _say(self, text: str, alarm: bool = False) -> None:
-        role, colour = ("alert", "var(--jp-error-color1, #d32f2f)") if alarm else ("status", "inherit")
-        self.message.value = f'<div role="{role}" style="line-height:1.4;color:{colour}">{escape(text)}</div>'
-
-    @contextmanager
-    def _working(self) -> Iterator[None]:
-        """Show that the kernel is busy, and then the user's mistake if there was one."""
-        self._say("Working…")
-        try:
-            yield
-        except SummlabError as error:
-            self._say(str(error), alarm=True)
-        except BaseException:
-            self._say("The model stopped with an error; Jupyter's log console has it.", alarm=True)
-            raise
 
     def _framed_still(self) -> Payload:
         still = self._without_kernel()
@@ -99,12 +77,5 @@ class ViewerBox(ipywidgets.VBox):
         """Colab draws a custom widget only if the outermost one's output carries its metadata."""
         return (self.viewer._repr_mimebundle_() or ({}, {}))[1]
 
-
-def button(label: str, tip: str, press: Callable[[], object], style: str = "") -> ipywidgets.Button:
-    made = ipywidgets.Button(description=label, tooltip=tip, button_style=style, layout={"width": "auto"})
-    made.on_click(lambda _: press())
-    return made
-
-
-def row(*children: ipywidgets.Widget) -> ipywidgets.HBox:
-    return ipywidgets.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center"})
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} widget>"

@@ -30,6 +30,7 @@ from view_traces import (
 import summlab
 from summlab import SummlabError, views
 from summlab.analysis.traces import alignment
+from summlab.lessons.mixing import Mixer
 from summlab.trace import BeamNode
 from summlab.views.payload import SHOWN_BEAM_ROWS, SHOWN_UNITS, article_key, payload, payloads, repeated_steps
 from summlab.views.trials import Answer, ExploredSystem, Question, Trial
@@ -355,11 +356,11 @@ def test_what_if_keeps_the_lengths_in_order_and_makes_room_for_the_reference(edi
     assert editor.after.output == ["freya", "sank", "boats", "."]
 
 
-def test_what_if_merges_and_restores_hidden_spans(editor, calls):
+def test_what_if_restores_overlapping_hidden_spans(editor, calls):
     for span in ([2, 8], [0, 4], [17, 22]):
         click(editor, action="hide", spans=[span])
-    assert calls[-1]["hide"] == [(0, 8), (17, 22)]
-    click(editor, action="restore", span=[0, 8])
+    assert calls[-1]["hide"] == [(0, 4), (2, 8), (17, 22)]
+    click(editor, action="restore", span=[2, 8])
     assert editor.after.hidden == [(17, 22)]
 
 
@@ -561,5 +562,18 @@ def test_browser_copes_with_gaps_and_failures():
     click(widget, action="annotate", at=2, note="lost", tags="")
     assert "is not saved: The run has moved" in shown(widget)["noted"]["2"]["status"]
     assert shown(widget)["example"]["note"] == ""
-    with pytest.raises(SummlabError, match="no column 'output'"):
-        views.browser(examples.drop(columns="output"), browsed())
+    with pytest.raises(SummlabError, match="no examples"):
+        views.browser(examples[:0], browsed())
+
+
+def test_the_mixer_s_figures_follow_its_sliders_and_it_resets():
+    mixer = Mixer(summlab.load("news-elmo"), "The ferry sank at dawn. All were saved.", "The ferry sank.")
+    said, learned = [], [slider.value for slider in mixer.sliders.values()]
+    mixer.message.observe(lambda change: said.append(change.new), "value")
+    for slider, value in zip(mixer.sliders.values(), [0.4, 0, 0.4], strict=False):
+        slider.value = value
+    before, after = (-trace.reference_score for trace in (mixer.before, mixer.after))
+    assert "Working…" in said[0] and "Weights 0.50, 0.00, 0.50" in said[-1]
+    assert before != after and f"{before:.2f} → {after:.2f}" in said[-1] and mixer.after.system == "your mix"
+    next(each for each in mixer.children[-2].children if each.description == "Reset").click()
+    assert [slider.value for slider in mixer.sliders.values()] == learned and mixer.before is mixer.after

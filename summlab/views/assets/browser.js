@@ -19,15 +19,15 @@ function intervalPlot({ means, intervals }, slices, plotted) {
 
 // The score that the examples are sorted by is the one that is plotted.
 function sliceTable({ slices, query, scores }, ask) {
-  const plotted = Math.max(0, scores.findIndex(({ column }) => column === query.sort));
+  const plotted = Math.max(0, scores.findIndex(([column]) => column === query.sort));
   const rows = slices.map((slice, at) => [
     slice.group !== slices[at - 1]?.group && slice.group && h("tr.family", {}, h("th", { colspan: 3 + scores.length }, slice.group)),
     choiceRow(slice.key === query.slice, () => ask({ slice: slice.key, page: 0 }), [
       h("td", { title: slice.meaning }, slice.name), h("td.number", {}, slice.size.toLocaleString("en")),
-      h("td", {}, intervalPlot(slice, slices, plotted)), slice.means.map((mean, at) => h("td.number", {}, fixed(mean, scores[at].digits))),
+      h("td", {}, intervalPlot(slice, slices, plotted)), slice.means.map((mean, at) => h("td.number", {}, fixed(mean, scores[at][2]))),
     ]),
   ]);
-  const titles = [h("th", {}, "Slice"), h("th.number", {}, "n"), h("th", {}, `${scores[plotted].name}, 95%`), scores.map(({ name, column }) => h("th.number", { title: column }, name))];
+  const titles = [h("th", {}, "Slice"), h("th.number", {}, "n"), h("th", {}, `${scores[plotted][1]}, 95%`), scores.map(([column, name]) => h("th.number", { title: column }, name))];
   return h("table", {}, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, rows));
 }
 
@@ -46,7 +46,7 @@ function exampleTable({ listing, query }, chosen, open) {
 }
 
 function exampleHeading(example, names) {
-  const scores = names.map(({ name, digits }, at) => h("span.hint", {}, `${name} `, h("b", {}, fixed(example.scores[at], digits))));
+  const scores = names.map(([, name, digits], at) => h("span.hint", {}, `${name} `, h("b", {}, fixed(example.scores[at], digits))));
   return h("header", {}, h("h3", {}, "Example"), h("span.system", {}, example.id), scores);
 }
 
