@@ -23,6 +23,11 @@ def last_line(request):
     return request["messages"][-1]["content"].splitlines()[-1]
 
 
+def agreeable(request):
+    """The prompt's last line; to a judge, whose data is a JSON object, a yes."""
+    return "Yes" if last_line(request).startswith('{"article":') else last_line(request)
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -53,7 +58,7 @@ class MockServer(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.requests, self.answer = [], last_line
+        self.requests, self.answer = [], agreeable
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

@@ -18,10 +18,6 @@ def check_prompt(prompt: str, articles: int = 1) -> None:
         raise SummlabError(f"The prompt must say where the article goes; write {ARTICLE} in it once.")
 
 
-def takes_query(prompt: str) -> bool:
-    return QUERY in _PLACEHOLDER.split(prompt)
-
-
 def with_query(prompt: str, query: str | None) -> str:
     """The prompt with `{query}` filled. Braces in the query stay text."""
     if query is None:
@@ -32,9 +28,8 @@ def with_query(prompt: str, query: str | None) -> str:
 
 def around_article(prompt: str) -> tuple[str, str]:
     """The plain text before `{article}`, and after it."""
-    if takes_query(prompt):
+    if QUERY in (pieces := _PLACEHOLDER.split(prompt)):
         raise SummlabError(f"Nothing fills {QUERY} in the prompt; give a query, or a query column.")
-    pieces = _PLACEHOLDER.split(prompt)
     at = pieces.index(ARTICLE) if ARTICLE in pieces else len(pieces)
     plain = [_unescaped(piece) if number % 2 else piece for number, piece in enumerate(pieces)]
     return "".join(plain[:at]), "".join(plain[at + 1 :])

@@ -17,7 +17,9 @@ from summlab.base.settings import convert
 
 PREFIX = "openai:"
 Job, Done = TypeVar("Job"), TypeVar("Done")
+Token = tuple[bytes, float, list[tuple[str, float]]]  # its UTF-8, log-probability and likeliest rivals
 _RETRIES = 4
+_NEWER_LIMIT = "max_completion_tokens"  # OpenAI's reasoning models need this name, and Ollama ignores it
 _TOO_LONG = re.compile(r"(?i)context.(length|size|window)|(prompt|input) is too long|maximum model length")
 _SMALLEST_CONTEXT = 512  # tokens; a lower count of the prompt is no sign that it was cut
 _ENDINGS = {"length": "length", "content_filter": "refusal"}
@@ -25,12 +27,6 @@ _ENDINGS = {"length": "length", "content_filter": "refusal"}
 
 class PromptTooLongError(SummlabError):
     """The server refused a prompt for its length, or read only some of it."""
-
-
-class Token(NamedTuple):
-    data: bytes  # UTF-8, and perhaps only part of a character
-    log_prob: float
-    alternatives: list[tuple[str, float]]  # with their probabilities
 
 
 class Reply(NamedTuple):
@@ -48,38 +44,33 @@ class Server:
         try:
             import openai
         except ImportError:
-            raise SummlabError(
-                f"{self._name} needs the openai client; pip install 'summlab[openai]'."
-            ) from None
-        address, self._key = (
-            os.environ.get(name, "").strip() for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY")
-        )
+            raise SummlabError(f"{self._name} needs openai; pip install 'summlab[openai]'.") from None
+        address, self._key = os.getenv("OPENAI_BASE_URL", "").strip(), os.getenv("OPENAI_API_KEY", "").strip()
         if not model or not (re.match(r"https?://.", address) if address else self._key):
             raise SummlabError(
-                f"{self._name} names no model and server; write openai:NAME, and set OPENAI_BASE_URL "
-                "(as http://localhost:8000/v1), or OPENAI_API_KEY alone for OpenAI."
+                f"{self._name} needs a name and a server; write openai:NAME, and set OPENAI_BASE_URL "
+                "(such as http://localhost:8000/v1), or only OPENAI_API_KEY for OpenAI itself."
             )
+        seconds = convert("SUMMLAB_TIMEOUT", os.getenv("SUMMLAB_TIMEOUT") or 600, float)
         self._client = openai.OpenAI(
             api_key=self._key or "none",  # the client wants one, though a local server may not
             base_url=address or "https://api.openai.com/v1",
             max_retries=_RETRIES,
-            timeout=openai.Timeout(_variable("SUMMLAB_TIMEOUT", 600.0), connect=5),
+            timeout=openai.Timeout(max(0, seconds), connect=5),
         )
         self.identity = digest(str(self._client.base_url), model)
-        self._at_once = _variable("SUMMLAB_REQUESTS", 16)
+        self._at_once = max(1, convert("SUMMLAB_REQUESTS", os.getenv("SUMMLAB_REQUESTS") or 16, int))
         self._slots = Semaphore(self._at_once)  # a job may have jobs of its own, such as a document's parts
         self._refused: set[str] = set()  # the request fields that this server does not take
 
     def ask(self, system: str, user: str, optional: dict[str, Any], **settings: Any) -> Reply:
         """The `optional` request fields are left out if the server refuses them."""
-        messages = [
+        request = {key: value for key, value in settings.items() if value is not None}
+        request["messages"] = [
             {"role": role, "content": text.encode(errors="replace").decode()}
             for role, text in (("system", system), ("user", user))
             if text
         ]
-        request = {"messages": messages} | {
-            key: value for key, value in settings.items() if value is not None
-        }
         stored = work_dir("answers") / f"{digest(self.identity, request, optional)}.json"
         body = stored.read_bytes() if (is_stored := stored.exists()) else self._send(request, optional)
         try:
@@ -109,8 +100,8 @@ class Server:
         import openai
 
         fields = {key: value for key, value in (request | optional).items() if key not in self._refused}
-        if "max_tokens" in self._refused & request.keys():  # Ollama needs one name, and OpenAI's o1 the other
-            fields["max_completion_tokens"] = request["max_tokens"]
+        if "max_tokens" in self._refused & request.keys():
+            fields[_NEWER_LIMIT] = request["max_tokens"]
         create = self._client.chat.completions.with_raw_response.create
         try:
             with self._slots:
@@ -121,15 +112,11 @@ class Server:
                 return b'{"choices": [{"message": {}, "finish_reason": "content_filter"}]}'
             if error.status_code == 413 or _TOO_LONG.search(said):
                 raise self._failure(PromptTooLongError, said, "lower source_length or max_length") from None
-            named = {key for key in optional if key.removeprefix("top_") in said}
-            if refused := fields.keys() & (
-                named | ({"max_tokens"} if "max_completion_tokens" in said else set())
-            ):
+            signs = {key: key.removeprefix("top_") for key in optional} | {"max_tokens": _NEWER_LIMIT}
+            if refused := {key for key in fields.keys() & signs.keys() if signs[key] in said}:
                 self._refused |= refused
                 return self._send(request, optional)
-            mend = (
-                "check OPENAI_API_KEY" if error.status_code in (401, 403) else "check the name and the server"
-            )
+            mend = "check OPENAI_API_KEY" if error.status_code in (401, 403) else "check the model's name"
             raise self._failure(SummlabError, said, mend) from None
         except (openai.OpenAIError, UnicodeError) as error:
             raise self._failure(SummlabError, str(error), "check OPENAI_BASE_URL and the server") from None
@@ -141,12 +128,6 @@ class Server:
         return kind(f"{self._name} at {place} failed ({cause.rstrip('.')}); {mend}. Answers so far are kept.")
 
 
-def _variable(name: str, default: Any) -> Any:
-    if (value := convert(name, os.environ.get(name) or default, type(default))) <= 0:
-        raise SummlabError(f"{name} is {value}; make it more than 0.")
-    return value
-
-
 def _parsed(body: dict[str, Any]) -> Reply:
     choice = body["choices"][0]
     message, finish, usage = choice["message"], choice.get("finish_reason"), body.get("usage") or {}
@@ -155,7 +136,7 @@ def _parsed(body: dict[str, Any]) -> Reply:
     if not isinstance(text, str) or finish in ("error", "abort"):
         raise TypeError
     tokens = [
-        Token(
+        (
             bytes(token.get("bytes") or token["token"].encode(errors="replace")),
             float(token["logprob"]),
             [(str(rival["token"]), math.exp(rival["logprob"])) for rival in token.get("top_logprobs") or ()],

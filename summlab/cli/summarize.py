@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from textwrap import shorten
@@ -41,18 +40,15 @@ def summarize(
     query: Annotated[str | None, typer.Option(help="A question for the summary to answer.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write the explorer to this page.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each summary.")] = False,
-    judge: Annotated[str | None, typer.Option(help="Judge each sentence: support or entailment.")] = None,
+    judge: Annotated[str | None, typer.Option(help="Judge each sentence, such as with support.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Measure what each word depends on.")] = False,
-    by: Annotated[
-        str | None, typer.Option(help="What --explain hides: sentence, word or occurrences.")
-    ] = None,
+    by: Annotated[str | None, typer.Option(help="What to hide: sentence, word or occurrences.")] = None,
     model_class: ModelClass = None,
     settings: Assignments = None,
     device: Device = None,
     encoding: Encoding = None,
 ) -> None:
     """Summarize articles."""
-    from summlab.scoring.measures import text_trace
     from summlab.summarizer import Summary
     from summlab.views.markup import check_page, to_page
 
@@ -79,9 +75,9 @@ def summarize(
     def summaries(at: int) -> Iterator[Summary]:
         wanted = references[at] if references else None
         if summary:
-            yield Summary(
-                replace(text_trace(articles[at], written[at], wanted, summary[at].name), query=query)
-            )
+            from summlab.scoring.measures import text_trace
+
+            yield Summary(text_trace(articles[at], written[at], wanted, summary[at].name))
         for system in systems:
             own = system.summarize(articles[at], wanted, query=query, **decoding if system in models else {})
             yield system.explain(own, by or "sentence") if (explain or by) and system in models else own
@@ -103,10 +99,18 @@ def summarize(
 def _fields(summary: "Summary") -> dict[str, Any]:
     trace = summary.trace
     fields: dict[str, Any] = {"summary": trace.summary, "tokens": trace.output}
-    more = {"truncated_at": trace.truncated_at, "parts": trace.parts and [part.span for part in trace.parts]}
-    fields |= {name: value for name, value in more.items() if value}
+    fields |= {"truncated_at": trace.truncated_at} if trace.truncated_at else {}
     if trace.support is not None:
-        fields["support"] = _verdicts(trace)
+        fields["support"] = [
+            {
+                "sentence": trace.summary[slice(*span)],
+                "score": score,
+                "supported": supported,
+                "evidence": [trace.article[slice(*place)] for place in evidence],
+                "doubts": [trace.summary[slice(*place)] for place in doubts],
+            }
+            for span, score, supported, evidence, doubts in trace.support
+        ]
     if summary.others:
         fields["others"] = list(map(str, summary.others))
     if trace.reference:
@@ -145,28 +149,15 @@ def _causes(trace: "Trace") -> str:
         steps = list(run)
         words = trace.summary[trace.output_spans[steps[0]][0] : trace.output_spans[steps[-1]][1]]
         span = "(no one span)" if cause is None else trace.article[slice(*trace.influence_spans[cause])]
-        lines.append(
-            " ".join(f"{falls[steps].mean():.2f} {words} ← {shorten(span, 100, placeholder=' …')}".split())
-        )
+        line = f"{falls[steps].mean():.2f} {words} ← {shorten(span, 100, placeholder=' …')}"
+        lines.append(" ".join(line.split()))
     return "\n".join(lines)
-
-
-def _verdicts(trace: "Trace") -> list[dict[str, Any]]:
-    return [
-        {
-            "sentence": trace.summary[slice(*span)],
-            "score": score,
-            "supported": supported,
-            "evidence": [trace.article[slice(*place)] for place in evidence],
-            "doubts": [trace.summary[slice(*place)] for place in doubts],
-        }
-        for span, score, supported, evidence, doubts in trace.support or []
-    ]
 
 
 def _read(path: Path, encoding: str | None, as_given: bool = False) -> str:
     from summlab.base.files import decode
-    from summlab.text.articles import check_format, main_text
+    from summlab.text.articles import check_format
+    from summlab.text.markup import PlainText, main_text
 
     piped = str(path) == "-"
     name = "standard input" if piped else str(path)
@@ -174,7 +165,7 @@ def _read(path: Path, encoding: str | None, as_given: bool = False) -> str:
         data = file.read(_MOST_BYTES + 1)
     check_format(data, name)
     text = decode(data, name, encoding) if len(data) <= _MOST_BYTES else None
-    text = text if as_given or text is None else main_text(text)
+    text = text if as_given or text is None else PlainText(main_text(text))
     if text is None or len(text) > limits.ARTICLE_CHARACTERS:
         raise SummlabError(f"{name} is past the limit of {limits.ARTICLE_CHARACTERS:,} characters; split it.")
     if "\0" in text:

@@ -3,7 +3,6 @@
 import json
 import logging
 import shutil
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,23 +14,22 @@ from tqdm import tqdm
 from summlab.analysis.traces import trace_columns
 from summlab.base.folders import work_dir
 from summlab.base.identity import digest
+from summlab.summarizer.system import System, Texts
 from summlab.trace import Trace
 
 if TYPE_CHECKING:
-    from summlab.summarizer import System
     from summlab.training.distributed import Processes
 
 log = logging.getLogger(__name__)
 VERSION = 2  # in each folder's name: raise it when a row's columns change
-_KEPT_SECONDS = 30 * 24 * 3600  # for rows that were never saved
 Rows = dict[int, dict[str, Any]]
 
 
 def decode_rows(
-    system: "System",
+    system: System,
     articles: Sequence[str],
-    references: Sequence[str] | None,
-    queries: Sequence[str | None] | None,
+    references: Texts,
+    queries: Texts,
     decoding: dict[str, Any],
     progress: bool,
     processes: "Processes | None",
@@ -44,19 +42,17 @@ def decode_rows(
         identity = system.identity(**decoding).exact
         return work_dir("evaluations") / digest(identity, texts) if identity else None
 
-    for old in work_dir("evaluations").glob("*/0.jsonl"):
-        with suppress(OSError):  # another process may be removing it too
-            if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(old.parent)
     folder = cached_at()
-    rows = _kept(folder) if folder else {}
+    rows: Rows = {}
+    for path in folder.glob("*.jsonl") if folder else ():
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError):  # a kill may have cut it short
+                rows.update(json.loads(line))
     if rows and not rank:
         log.info(f"Going on from the {len(rows):,} summaries that an unsaved evaluation left in {folder}.")
     share = range(rank, len(articles), size)
     wanted = [at for at in share if at not in rows]
-    given: list[Any] = [
-        column and [column[at] for at in wanted] for column in (articles, references, queries)
-    ]
+    given: Any = [column and [column[at] for at in wanted] for column in (articles, references, queries)]
     shown = {"delay": 2, "leave": False, "disable": bool(rank) or not progress}
     try:
         with tqdm(desc="Decoding", total=len(share), initial=len(share) - len(wanted), **shown) as bar:
@@ -72,11 +68,8 @@ def decode_rows(
     for theirs in processes.gather(rows) if processes else ():
         rows |= theirs
 
-    def discard() -> None:
-        if folder:
-            shutil.rmtree(folder, ignore_errors=True)
-
-    return pd.DataFrame([rows[at] for at in range(len(articles))]), discard
+    table = pd.DataFrame([rows[at] for at in range(len(articles))])
+    return table, lambda: shutil.rmtree(folder, ignore_errors=True) if folder else None
 
 
 def _row(trace: Trace) -> dict[str, Any]:
@@ -92,12 +85,3 @@ def _keep(rows: Rows, folder: Path | None, rank: int) -> None:
         folder.mkdir(exist_ok=True)
         with (folder / f"{rank}.jsonl").open("a", encoding="utf-8") as file:
             file.write("\n" + json.dumps(list(rows.items())))
-
-
-def _kept(folder: Path) -> Rows:
-    rows: Rows = {}
-    for path in folder.glob("*.jsonl"):
-        for line in path.read_bytes().splitlines():
-            with suppress(ValueError):  # a kill may have cut it short
-                rows.update(json.loads(line))
-    return rows

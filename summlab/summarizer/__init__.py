@@ -1,14 +1,11 @@
 """Systems that write summaries: neural models, baselines, functions and models behind a server."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from summlab.summarizer.loading import load
 from summlab.summarizer.summary import Summary, load_summary
 from summlab.summarizer.system import System
-
-if TYPE_CHECKING:
-    from summlab.summarizer.neural import Summarizer
 
 __all__ = ["Summarizer", "Summary", "System", "load", "load_summary"]
 

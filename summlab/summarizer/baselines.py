@@ -4,14 +4,13 @@ import random
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
 from summlab.base.errors import SummlabError
-from summlab.base.identity import Identity
-from summlab.summarizer.system import Input, System, TextSettings, read_trace, with_summary
+from summlab.summarizer.system import Input, System, TextSettings
 from summlab.text import Tokens
 from summlab.text.articles import article_tokens
 from summlab.trace import Trace
@@ -25,18 +24,13 @@ class Baseline(System):
     """A rule that chooses `count` sentences or tokens of the article."""
 
     def __init__(self, name: str, rule: str, count: int) -> None:
-        self.name = self.origin = name
+        self.name = self.origin = self.made_from = name
         self._choose, self._count = _RULES[rule], count
 
-    def _write(self, inputs: Sequence[Input], settings: TextSettings) -> Iterator[dict[int, Trace]]:
-        for number, given in enumerate(inputs):
-            source = article_tokens(given.article, settings.source_length)
-            chosen = self._choose(source, self._count, given.reference)
-            summary = "\n".join(_typed(source, part) for part in chosen)
-            yield {number: with_summary(read_trace(self, given, source), summary)}
-
-    def _identity(self) -> Identity:
-        return Identity(self.name, None, self.name)
+    def _write_one(self, given: Input, settings: TextSettings) -> list[Trace]:
+        source = article_tokens(given.article, settings.source_length)
+        chosen = self._choose(source, self._count, given.reference)
+        return [self._text_trace(given, source, "\n".join(_typed(source, part) for part in chosen))]
 
 
 def named_baseline(name: str) -> Baseline | None:
@@ -54,10 +48,8 @@ def _first(source: Tokens, count: int, _reference: str | None) -> list[slice]:
 
 def _random(source: Tokens, count: int, _reference: str | None) -> list[slice]:
     """The article seeds the draw, so it gets the same sentences in any company."""
-    draw, sentences = (
-        random.Random(zlib.crc32(" ".join(source.words).encode(errors="replace"))),
-        source.sentences,
-    )
+    draw = random.Random(zlib.crc32(" ".join(source.words).encode(errors="replace")))
+    sentences = source.sentences
     return [sentences[at] for at in sorted(draw.sample(range(len(sentences)), min(count, len(sentences))))]
 
 

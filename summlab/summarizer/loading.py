@@ -1,6 +1,5 @@
 """A system from its name."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -38,16 +37,12 @@ def load(
         return ChatModel(name.removeprefix(server.PREFIX))
     if isinstance(name, str) and (baseline := named_baseline(name)) and not Path(name, "run.json").exists():
         return baseline
-    return _trained(name, device, model)
-
-
-def _trained(name: StrPath, device: "Device", model: "ModelClass") -> System:
     from summlab.summarizer.neural import Summarizer
     from summlab.training.run import load_run
 
     run = None if name == "elmo-mini" else load_run(name, model=model)  # which is only a file of weights
     if run is None or not (network := run.model(device)).summarizes:
-        raise SummlabError(f"{os.fspath(name)} is an encoder and writes no summaries; try the model news.")
+        raise SummlabError(f"{Path(name)} is an encoder and writes no summaries; try the model news.")
     shipped = run.folder.parent == bundled("data") / "models"
     origin = run.folder.name if shipped else str(run.folder)
     summarizer = Summarizer(cast("Model", network), run.settings.decoding, run.folder.name, origin)

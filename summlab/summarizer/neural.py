@@ -3,10 +3,9 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-import torch
-
+from summlab.analysis import influence
 from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.hardware import forget_shapes
@@ -18,13 +17,13 @@ from summlab.search.decoding import Decoding
 from summlab.search.features import FEATURES
 from summlab.search.generation import Generation
 from summlab.search.rules import Rule
-from summlab.summarizer import influence, parts, tracing
+from summlab.summarizer import parts, tracing
 from summlab.summarizer.controls import controls
-from summlab.summarizer.encoded import EncodedBatch, example_of, read, read_batches
+from summlab.summarizer.encoded import EncodedBatch, read, read_batches
 from summlab.summarizer.searching import Search
 from summlab.summarizer.summary import Summary
-from summlab.summarizer.system import Input, System, check_text, checked_input, end_of
-from summlab.text import tokenize
+from summlab.summarizer.system import Input, System, check_text, checked_inputs
+from summlab.text.articles import article_tokens
 from summlab.trace import By, Trace
 
 log = logging.getLogger(__name__)
@@ -36,7 +35,6 @@ class Summarizer(System):
     """`decoding` holds the defaults that keywords change. You may add to `features` and `rules`."""
 
     decoding: Decoding
-    made_from: str | None = None  # the identity of the checkpoint's files, for a model that has no run
 
     def __init__(
         self, model: Model, decoding: Decoding | None = None, name: str = "", origin: str | None = None
@@ -47,42 +45,46 @@ class Summarizer(System):
         self.rules: list[Rule] = []
 
     @property
-    def device(self) -> torch.device:
+    def device(self) -> Any:
         return self.model.device
-
-    @property
-    def search(self) -> Search:
-        return Search(self.features, self.rules, self.decoding)
 
     def follow(self, text: str, reference: str, *, query: str | None = None, **decoding: Any) -> Summary:
         """The trace of the model being made to write `reference`: teacher forcing."""
         check_text(reference, "reference")
-        given = checked_input(text, reference, query)
+        check_text(text)
+        (given,) = checked_inputs([text], [reference], [query])
         trace = tracing.followed(self._read_one(given, self.settings(decoding)), self.name)
         self._report_cut(trace)
         return Summary(replace(trace, query=given.query), (), decoding)
 
     def explain(
-        self, summary: Summary, by: By = "sentence", *, progress: bool = True, **decoding: Any
+        self,
+        summary: Summary,
+        by: By | Literal["heads"] = "sentence",
+        *,
+        top: int | None = None,
+        spans: Sequence[int] | None = None,
+        progress: bool = True,
+        **decoding: Any,
     ) -> Summary:
         """The summary with `influence` in its trace: how far each word's probability falls without each span.
 
-        A span is a "sentence", a "word", or all "occurrences" of a word. A summary that was saved needs any
-        settings that it was written with.
+        A span is a "sentence", a "word", or all "occurrences" of a word. `top` measures only so many of the
+        most promising, and leaves NaN for the rest. `spans` measures those columns too. `by="heads"` fills
+        `head_effects` instead. A summary that was saved needs any settings that it was written with.
         """
         if not isinstance(summary, Summary):
             raise SummlabError("Give explain what summarize or follow returned; follow takes a text.")
-        changes = summary._settings | decoding
+        changes, trace = summary._settings | decoding, summary.trace
 
         def explain_part(text: str) -> Trace:
-            given = Input(text, query=summary.trace.query)
-            own = self._write_in_detail(given, replace(self.settings(changes), hide=()))[0]
-            return self.explain(Summary(own), by, progress=progress, **changes).trace
+            own = self.summarize(text, query=trace.query, **changes | {"hide": ()})
+            return self.explain(own, by, top=top, progress=progress).trace
 
-        if summary.trace.parts and summary.trace.output:
-            return Summary(parts.explained(summary.trace, explain_part), (), changes)
-        trace = influence.explained(self._occlusion(summary, **decoding), summary.trace, by, progress)
-        return Summary(trace, summary.others, changes)
+        if trace.parts and trace.output and by != "heads":
+            return Summary(parts.explained(trace, explain_part), (), changes)
+        explained = influence.explained(self._occlusion(summary, **decoding), trace, by, progress, top, spans)
+        return Summary(explained, summary.others, changes)
 
     def settings(self, changes: Mapping[str, Any]) -> Decoding:
         """A length that is given carries the other one with it, where the two would cross."""
@@ -106,46 +108,35 @@ class Summarizer(System):
 
     def _reach(self, given: Input, settings: Decoding) -> int | None:
         codec = self.model.with_decoding(_asking(settings, given.query)).codec
-        return end_of(codec.read(given.article, settings.source_length))
-
-    def _length(self, trace: Trace, steps: range, settings: Decoding) -> float:
-        """A model with its own tokenizer counts pieces of words."""
-        if not self.model.reads_text:
-            return len(steps)
-        model = self.model.with_decoding(_asking(settings, trace.query))
-        text = trace.summary[trace.output_spans[steps[0]][0] : trace.output_spans[steps[-1]][1]]
-        return int(model.codec.batch([example_of(model, tokenize(text), text)]).target_mask.sum())
+        return codec.read(given.article, settings.source_length).truncated_at
 
     def _write(self, inputs: Sequence[Input], settings: Decoding) -> Iterator[dict[int, Trace]]:
-        self.model.use_kernels(build=len(inputs) >= _LONG_JOB.get(self.device.type, 0))
-        # Articles can share a batch only if they share a prompt.
-        groups: dict[tuple[Decoding, int], list[int]] = {}
-        asked = {query: _asking(settings, query) for query in {given.query for given in inputs}}
+        self.model.use_kernels(build=len(inputs) >= _LONG_JOB.get(self.model.device.type, 0))
+        search = Search(self.features, self.rules, self.decoding)
+        groups: dict[tuple[Decoding, int], list[int]] = {}  # a batch's articles must share a prompt
         for number, given in enumerate(inputs):
-            groups.setdefault((asked[given.query], number // _CHUNK), []).append(number)
+            groups.setdefault((_asking(settings, given.query), number // _CHUNK), []).append(number)
+        empty = set(range(len(inputs)))
         for (shared, _), numbers in groups.items():
-            for batch in self._search_all([inputs[number][:2] for number in numbers], shared):
-                yield {numbers[at]: replace(batch[at], query=inputs[numbers[at]].query) for at in batch}
+            for rows, encoded in read_batches(self.model.eval(), [inputs[at][:2] for at in numbers], shared):
+                traces = {numbers[rows[at]]: one for at, one in enumerate(search.best(encoded, self.name))}
+                del encoded  # before the next batch is read
+                forget_shapes(self.model.device)
+                empty.difference_update(traces)
+                yield {at: replace(trace, query=inputs[at].query) for at, trace in traces.items()}
+        yield from (
+            {at: self._text_trace(inputs[at], article_tokens(inputs[at].article), "")} for at in empty
+        )
 
-    def _search_all(
-        self, pairs: list[tuple[str, str | None]], settings: Decoding
-    ) -> Iterator[dict[int, Trace]]:
-        empty = dict(enumerate(pairs))
-        for numbers, encoded in read_batches(self.model.eval(), pairs, settings):
-            traces = dict(zip(numbers, self.search.best(encoded, self.name), strict=True))
-            del encoded  # before the next batch is read
-            forget_shapes(self.device)
-            empty = {at: pair for at, pair in empty.items() if at not in traces}
-            yield traces
-        for at, (article, reference) in empty.items():
-            yield {at: Trace(article, [], [], [], "", [], self.name, reference=reference)}
-
-    def _write_in_detail(self, given: Input, settings: Decoding) -> list[Trace]:
-        traces = self.search.n_best(self._read_one(given, settings), self.name)
+    def _write_one(self, given: Input, settings: Decoding) -> list[Trace]:
+        search = Search(self.features, self.rules, self.decoding)
+        traces = search.n_best(self._read_one(given, settings), self.name)
         return [replace(trace, query=given.query) for trace in traces]
 
     def _read_one(self, given: Input, settings: Decoding) -> EncodedBatch:
-        settings = _asking(settings, given.query)
+        plain, settings = settings, _asking(settings, given.query)
+        if given.query and settings == plain:
+            log.warning(f"{self.name} has no prompt with {{query}} in it, so it does not see the query.")
         model = self.model.eval().with_decoding(settings)
         source = model.codec.read(given.article, settings.source_length)
         encoded = read(model, [source], [given.reference], settings)
@@ -158,10 +149,9 @@ class Summarizer(System):
         if not summary.trace.output:
             raise SummlabError("The summary is empty, so there is no word to explain.")
         if summary.trace.parts:
-            raise SummlabError(
-                "That summary was written in parts; study one part's text, or set long to cut."
-            )
-        settings = _asking(self.settings(summary._settings | decoding), summary.trace.query)
+            raise SummlabError("That summary was written in parts; study one part, or set long to cut.")
+        heads = {"heads_off": summary.trace.heads_off} if summary.trace.heads_off else {}
+        settings = _asking(self.settings(heads | summary._settings | decoding), summary.trace.query)
         return influence.Occlusion.of(self.model.eval().with_decoding(settings), settings, summary.trace)
 
 
@@ -169,6 +159,6 @@ def _asking(settings: Decoding, query: str | None) -> Decoding:
     """The settings with the query in their prompt, if they have one."""
     if not isinstance(settings, Generation):
         return settings
-    prompt = with_query(settings.prompt, query)
-    around_article(prompt)  # refuses a `{query}` that is left, before any article is decoded
-    return replace(settings, prompt=prompt)
+    prompt, system = with_query(settings.prompt, query), with_query(settings.system, query)
+    around_article(prompt + system)  # refuses a `{query}` that is left, before any article is decoded
+    return replace(settings, prompt=prompt, system=system)

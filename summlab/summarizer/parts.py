@@ -12,10 +12,11 @@ from math import exp
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from summlab.base.errors import SummlabError
 from summlab.text import tokenize
-from summlab.text.articles import main_text
+from summlab.text.markup import PlainText, main_text
 from summlab.trace import Part, Spans, Trace, Usage
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ _LONG = 3_000  # words; a shorter article is cut, as in the papers
 _AT_ONCE = 32  # parts whose traces are in memory together
 _BY_WORD = ["output", "log_prob", "entropy", "p_gen", "copy_share", "alternatives", "reasons", "attention"]
 _BY_WORD += ["head_attention", "head_units"]
+_SHARED = ["system", "unit", "query", "ending", "heads_off", "attention_head"]
 
 # The choice of sentences. These values were set on the validation splits of QMSum and SQuALITY.
 _DRAWS = 300  # a word's weight is its chance of being among so many words drawn from the document
@@ -58,10 +60,12 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
     options, text = vars(settings), main_text(given.article)
     if options.get("prefix") or options.get("attend") or options.get("n_best", 1) > 1:
         raise SummlabError("A text that is read in parts takes no prefix, attend or n_best; set long to cut.")
-    spans = split(text, lambda part: system._reach(given._replace(article=part), settings))
+    spans = split(text, lambda part: system._reach(given._replace(article=PlainText(part)), settings))
     hidden = [(min(start, len(text)), min(end, len(text))) for start, end in options.get("hide", ())]
     shown, settings = _blanked(text, hidden), replace(settings, hide=()) if hidden else settings
-    inputs = [given._replace(article=shown[start:end], reference=None) for start, end in spans]
+    if not shown.strip():
+        raise SummlabError("All that the model would read is hidden; show some of the article.")
+    inputs = [given._replace(article=PlainText(shown[start:end]), reference=None) for start, end in spans]
 
     def written(numbers: Sequence[int]) -> dict[int, Trace]:
         batches = system._write([inputs[number] for number in numbers], settings)
@@ -71,7 +75,7 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
     for first in range(0, len(spans), _AT_ONCE):
         traces = written(range(len(spans))[first : first + _AT_ONCE])
         parts += [Part(spans[at], trace.summary, (0, 0), []) for at, trace in traces.items()]
-        sentences += _sentences(system, traces, settings)
+        sentences += _sentences(traces)
         usages += [trace.usage for trace in traces.values() if trace.usage]
 
     # A system that has no `max_length` gets the length of its longest summary of a part.
@@ -80,11 +84,10 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
     weights = _weights(inputs)
     used = sorted({one.part for one in _chosen(sentences, weights, *limits)}) or [max(traces)]
     if in_detail:
-        traces = {at: system._write_in_detail(inputs[at], settings)[0] for at in used}
-    traces |= written([at for at in used if at not in traces])
-    traces = {at: traces[at] for at in used}
+        traces = {at: system._write_one(inputs[at], settings)[0] for at in used}
+    traces = {at: traces.get(at) or written([at])[at] for at in used}
     # Decoding again can break a near tie the other way, so the final choice is among what it wrote.
-    chosen = _chosen(list(_sentences(system, traces, settings)), weights, *limits)
+    chosen = _chosen(list(_sentences(traces)), weights, *limits)
     usage = Usage(*map(sum, zip(*usages, strict=True))) if usages else None
     trace = _joined(text, parts, traces, chosen)
     return replace(trace, reference=given.reference, hidden=hidden or None, usage=usage)
@@ -92,15 +95,13 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
 
 def explained(trace: Trace, explain: Callable[[str], Trace]) -> Trace:
     """`explain` summarizes a part's text and measures the influence. No span sways another part's words."""
-    from scipy.linalg import block_diag
-
     shown, blocks, spans = _blanked(trace.article, trace.hidden or []), [], []
     for (start, end), summary, _, kept in (part for part in trace.parts or () if part.kept):
-        own = explain(shown[start:end])
+        own = explain(PlainText(shown[start:end]))
         if own.summary != summary or own.influence is None:
             raise SummlabError("That summary was written with another model or other settings; give those.")
         blocks.append(own.influence[kept])
-        spans += [(start + low, start + high) for low, high in own.influence_spans or ()]
+        spans += _shifted(own.influence_spans or [], start)
     return replace(trace, influence=block_diag(*blocks), influence_spans=spans, influence_by=own.influence_by)
 
 
@@ -119,25 +120,27 @@ def split(text: str, reach: Callable[[str], int | None]) -> Spans:
     return [*spans, (start, len(text))]
 
 
+def _shifted(spans: Spans, offset: int) -> Spans:
+    return [(start + offset, end + offset) for start, end in spans]
+
+
 def _blanked(text: str, hidden: Spans) -> str:
     """With spaces in place of what is hidden, so that all offsets hold."""
     for start, end in hidden:
-        if not 0 <= start <= end:
-            raise SummlabError(f"hide has the span ({start}, {end}); give (start, end) in characters.")
         text = text[:start] + " " * (end - start) + text[end:]
-    if not text.strip():
-        raise SummlabError("All that the model would read is hidden; show some of the article.")
     return text
 
 
-def _sentences(system: "System", traces: Mapping[int, Trace], settings: Any) -> Iterator[Sentence]:
+def _sentences(traces: Mapping[int, Trace]) -> Iterator[Sentence]:
     for part, trace in traces.items():
+        # Where `max_length` counts pieces of words, a summary's are shared evenly among its words.
+        tokens = trace.usage.completion if trace.usage else len(trace.pieces or ())
         starts = [start for start, _ in tokenize(trace.summary, lines=True).sentence_spans]
         sizes = Counter(bisect_right(starts, start) for start, _ in trace.output_spans).values()
         for size, end in zip(sizes, accumulate(sizes), strict=True):
             steps, words = range(end - size, end), " ".join(trace.output[end - size : end]).split()
             is_cut = trace.ending == "length" and trace.unit == "word" and end == len(trace.output)
-            yield Sentence(part, steps, words, system._length(trace, steps, settings), not is_cut)
+            yield Sentence(part, steps, words, size * max(1, tokens / len(trace.output)), not is_cut)
 
 
 def _weights(inputs: Sequence["Input"]) -> dict[str, float]:
@@ -173,22 +176,17 @@ def _chosen(sentences: list[Sentence], weights: dict[str, float], least: int, mo
 
 def _joined(text: str, parts: list[Part], traces: Mapping[int, Trace], chosen: list[Sentence]) -> Trace:
     """One trace of the chosen sentences, in the document's offsets. Its source is that of the `traces`."""
-    from scipy.linalg import block_diag
-
     summary, output_spans = "", list[tuple[int, int]]()
     for part, steps, *_ in chosen:
         own, summary = traces[part].output_spans[steps.start : steps.stop], summary + "\n" * bool(summary)
-        output_spans += [
-            (len(summary) + start - own[0][0], len(summary) + end - own[0][0]) for start, end in own
-        ]
+        output_spans += _shifted(own, len(summary) - own[0][0])
         summary += traces[part].summary[own[0][0] : own[-1][1]]
 
     kept = {at: [step for one in chosen if one.part == at for step in one.steps] for at in traces}
     for at, end in zip(traces, accumulate(map(len, kept.values())), strict=True):
         parts[at] = Part(parts[at].span, traces[at].summary, (end - len(kept[at]), end), kept[at])
     source = [word for trace in traces.values() for word in trace.source]
-    shifts = {at: parts[at].span[0] for at in traces}
-    spans = [(shifts[at] + low, shifts[at] + high) for at in traces for low, high in traces[at].spans]
+    spans = [span for at in traces for span in _shifted(traces[at].spans, parts[at].span[0])]
 
     values: dict[str, Any] = {"output": []}
     for name in _BY_WORD:
@@ -206,10 +204,7 @@ def _joined(text: str, parts: list[Part], traces: Mapping[int, Trace], chosen: l
     last = traces[max(traces)]
     if all(trace.salience is not None for trace in traces.values()):
         values["salience"] = np.concatenate([trace.salience for trace in traces.values()])
-    values |= {
-        name: getattr(last, name) for name in ("system", "unit", "query", "heads_off", "attention_head")
-    }
+    values |= {name: getattr(last, name) for name in _SHARED}
     if chosen and last.ending:
         values["ending"] = "stop" if all(one.is_whole for one in chosen) else "length"
-    values.setdefault("ending", last.ending)
     return Trace(text, source, spans, summary=summary, output_spans=output_spans, parts=parts, **values)

@@ -3,23 +3,23 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from summlab.base.identity import Identity
 from summlab.base.prompts import around_article, check_prompt, with_query
 from summlab.base.server import PREFIX, PromptTooLongError, Server, Token
 from summlab.base.settings import require
-from summlab.summarizer.system import Input, System, TextSettings, read_trace, with_summary
+from summlab.summarizer.system import Input, System, TextSettings
 from summlab.text.articles import article_tokens
 from summlab.text.reasoning import without_reasoning
 from summlab.trace import Trace, Usage
 
 _PROMPT = "Summarize this text in a few sentences.\n\n{article}"
 _QUERY_PROMPT = "{article}\n\nFrom the text above, answer in a few sentences: {query}"
+_SAMPLING = "temperature", "top_p", "seed"
 _FEWEST_TOKENS = 100  # of an article; a server that cannot take so many has another problem
 
 
@@ -38,8 +38,6 @@ class ChatSettings(TextSettings):
         super().__post_init__()
         check_prompt(_PROMPT if self.prompt is None else self.prompt)
         check_prompt(self.system, articles=0)
-        require(self, 0, 100, "temperature")
-        require(self, 0, 1, "top_p")
         require(self, 1, inf, "max_length")
 
     @property
@@ -59,65 +57,56 @@ class ChatModel(System):
 
     def __init__(self, model: str) -> None:
         self.name, self.origin, self._server = model, PREFIX + model, Server(model)
-
-    def _identity(self) -> Identity:
-        return Identity(self._server.identity, None, self._server.identity)
+        self.made_from = self._server.identity
 
     def _controls(self) -> dict[str, Any]:
-        offered = {
-            name: value for name, value in asdict(self.decoding).items() if name not in asdict(TextSettings())
-        }
+        offered = {name: getattr(self.decoding, name) for name in (*_SAMPLING, "max_length", "system")}
         return offered | {"prompt": self.decoding.prompt or _PROMPT, "query": ""}
 
     def _write(self, inputs: Sequence[Input], settings: ChatSettings) -> Iterator[dict[int, Trace]]:
         for given in inputs:
             settings.filled(given.query)  # refuses a missing query before anything is paid for
-        for number, trace in self._server.each(lambda given: self._fitted(given, settings), inputs):
-            yield {number: trace}
+        answers = self._server.each(lambda given: self._write_one(given, settings)[0], inputs)
+        return ({number: trace} for number, trace in answers)
 
-    def _fitted(self, given: Input, settings: ChatSettings) -> Trace:
+    def _write_one(self, given: Input, settings: ChatSettings) -> list[Trace]:
         """A server does not say how much it can read, so `source_length` is halved until it accepts."""
         try:
-            return self._asked(given, settings)
+            return [self._asked(given, settings)]
         except PromptTooLongError:
             size = 0 if settings.source_length else len(article_tokens(given.article).words)
             while (size := size // 2) >= _FEWEST_TOKENS:
                 with suppress(PromptTooLongError):
-                    return self._summarize(given, replace(settings, source_length=size))[0]
+                    return self._summarize(given, replace(settings, source_length=size))
             raise
 
     def _asked(self, given: Input, settings: ChatSettings) -> Trace:
-        trace = read_trace(self, given, article_tokens(given.article, settings.source_length))
-        if not trace.source:
-            return trace
+        read = article_tokens(given.article, settings.source_length)
+        if not read.words:
+            return self._text_trace(given, read, "")
         optional: dict[str, Any] = {"logprobs": True, "top_logprobs": 5}
         if settings.samples and (settings.temperature or settings.top_p):
             optional["generation_config"] = '{"do_sample": true}'  # or `transformers serve` ignores both
         system, before, after = settings.filled(given.query)
-        chosen = {"temperature": settings.temperature, "top_p": settings.top_p, "seed": settings.seed}
-        user = before + trace.article[: trace.truncated_at] + after
-        reply = self._server.ask(system, user, optional, max_tokens=settings.max_length, **chosen)
-        trace = with_summary(trace, without_reasoning(reply.text).strip())
+        fields = {name: getattr(settings, name) for name in _SAMPLING} | {"max_tokens": settings.max_length}
+        reply = self._server.ask(system, before + read.text[: read.truncated_at] + after, optional, **fields)
+        trace = self._text_trace(given, read, without_reasoning(reply.text).strip())
         usage = Usage(*reply.usage) if reply.usage else None
         return replace(_with_probabilities(trace, reply.tokens), ending=reply.ending, usage=usage)
-
-    def _length(self, trace: Trace, steps: range, settings: ChatSettings) -> float:
-        """The server counts only a whole answer's tokens, so they are shared evenly among its words."""
-        return len(steps) * max(1, trace.usage.completion / len(trace.output) if trace.usage else 1)
 
 
 def _with_probabilities(trace: Trace, tokens: list[Token]) -> Trace:
     """A token belongs to the word in which it begins. A word has the alternatives of its first token."""
     summary = trace.summary.encode(errors="replace")
-    if not trace.output or (start := b"".join(token.data for token in tokens).rfind(summary)) < 0:
+    if not trace.output or (start := b"".join(data for data, _, _ in tokens).rfind(summary)) < 0:
         return trace
     ends = [len(trace.summary[:end].encode(errors="replace")) for _, end in trace.output_spans]
     log_prob, at = np.zeros(len(ends), np.float32), -start
     alternatives: list[list[tuple[str, float]]] = [[] for _ in ends]
-    for token in tokens:
-        at += len(token.data)
-        if (text := token.data.lstrip()) and 0 <= at - len(text) < ends[-1]:
+    for data, own, rivals in tokens:
+        at += len(data)
+        if (text := data.lstrip()) and 0 <= at - len(text) < ends[-1]:
             word = bisect_right(ends, at - len(text))
-            log_prob[word] += token.log_prob
-            alternatives[word] = alternatives[word] or token.alternatives
+            log_prob[word] += own
+            alternatives[word] = alternatives[word] or rivals
     return replace(trace, log_prob=log_prob, alternatives=alternatives)

@@ -1,11 +1,13 @@
 """One summary, and the ways to look at it."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from summlab import views
 from summlab.base.files import StrPath
+from summlab.text.markup import PlainText
 from summlab.trace import Trace
 from summlab.views.markup import to_page
 
@@ -36,7 +38,9 @@ class Summary:
         """The summary with each sentence's support in its trace. `judge` is named as a metric is."""
         from summlab.scoring.support import kept_judge
 
-        (verdicts,) = kept_judge(judge)([self.trace.article], [self.trace.summary])
+        (verdicts,) = kept_judge(judge)([PlainText(self.trace.article)], [self.trace.summary])
+        if verdicts is None:
+            logging.getLogger(__name__).warning(f"The answer of {judge} was no verdict, so there is none.")
         return Summary(replace(self.trace, support=verdicts), self.others, self._settings)
 
     def save(self, path: StrPath) -> None:

@@ -21,12 +21,11 @@ from summlab.trace import By, Trace
 from summlab.views.trials import ExploredSystem
 
 if TYPE_CHECKING:
-    import torch
-
     from summlab.training.run import Run
     from summlab.views.editing import WhatIf
 
 log = logging.getLogger(__name__)
+Texts = Sequence[str | None] | None  # one for each article, if there are any
 
 
 class Input(NamedTuple):
@@ -53,57 +52,44 @@ class TextSettings:
 
 
 class System(ABC):
-    """Anything that writes summaries. A new kind implements `_write` and `_identity`."""
+    """Anything that writes summaries. A new kind implements `_write_one`, and sets `made_from`."""
 
     name: str
     origin: str | None = None  # what `load` opens it by
     decoding: Any = TextSettings()  # the settings that keywords change
+    made_from: str | None = None  # the identity of its rule, server or checkpoint; None if it is unknown
     run: "Run | None" = None  # that it was loaded from
+    device: Any = None  # that its model is on
     sees_all_inputs = True  # False if its code may read files and the like, which its identity does not cover
-
-    @property
-    def device(self) -> "torch.device | None":
-        return None
 
     def summarize(
         self, text: str, reference: str | None = None, *, query: str | None = None, **decoding: Any
     ) -> Summary:
         """One article's summary, with its whole trace. A `reference` is shown and scored beside it."""
-        settings, given = self.settings(decoding), checked_input(text, reference, query)
-        first, *others = self._summarize(given, settings)
+        check_text(text)
+        (given,) = checked_inputs([text], [reference], [query])
+        first, *others = self._summarize(given, self.settings(decoding))
         self._report_cut(first)
         return Summary(first, [Summary(other, (), decoding) for other in others], decoding)
 
     def batches(
-        self,
-        articles: Sequence[str],
-        references: Sequence[str] | None = None,
-        *,
-        queries: Sequence[str | None] | None = None,
-        **decoding: Any,
+        self, articles: Sequence[str], references: Texts = None, *, queries: Texts = None, **decoding: Any
     ) -> Iterator[dict[int, Trace]]:
         """Traces by their articles' numbers, each batch as soon as it is finished, in any order."""
-        return self._batches(_inputs(articles, references, queries), self.settings(decoding))
+        return self._batches(checked_inputs(articles, references, queries), self.settings(decoding))
 
     def traces(
-        self,
-        articles: Sequence[str],
-        references: Sequence[str] | None = None,
-        *,
-        queries: Sequence[str | None] | None = None,
-        progress: bool = False,
-        **decoding: Any,
+        self, articles: Sequence[str], references: Texts = None, *, progress: bool = False, **options: Any
     ) -> Iterator[Trace]:
-        """Many articles' summaries, in order. Their traces lack alternatives and the beam."""
-        return _in_order(
-            self.batches(articles, references, queries=queries, **decoding), len(articles), progress
-        )
+        """What `batches` gives, in order. These traces lack alternatives and the beam."""
+        return _in_order(self.batches(articles, references, **options), len(articles), progress)
 
     def explore(
         self,
         text: str,
         reference: str | None = None,
         *,
+        query: str | None = None,
         others: Iterable["System"] = (),
         judge: str | None = None,
     ) -> "WhatIf":
@@ -115,19 +101,15 @@ class System(ABC):
         for number, system in enumerate([self, *others], 1):
             name = f"{system.name} ({number})" if system.name in subjects else system.name
             subjects[name] = system._subject(judge)
-        return views.what_if(subjects, text, reference)
+        return views.what_if(subjects, text, reference, query=query)
 
-    def explain(
-        self, summary: Summary, by: By = "sentence", *, progress: bool = True, **decoding: Any
-    ) -> Summary:
+    def explain(self, summary: Summary, by: Any = "sentence", **options: Any) -> Summary:
         raise SummlabError(f"{self.name} has no probabilities to explain; use a trained model.")
 
     def settings(self, changes: Mapping[str, Any]) -> Any:
         """`decoding`, as these keywords would change it."""
-        if unused := changes.keys() - (known := names(self.decoding)):
-            raise SummlabError(
-                f"{self.name} has no search to set; leave {min(unused)} out. It takes {', '.join(known)}."
-            )
+        if unused := changes.keys() - names(self.decoding):
+            raise SummlabError(f"{self.name} has no search to set; leave {min(unused)} out.")
         return changed(self.decoding, changes)
 
     def samples(self, **decoding: Any) -> bool:
@@ -147,16 +129,16 @@ class System(ABC):
         return f"<Summarizer {self.name}>"
 
     @abstractmethod
-    def _write(self, inputs: Sequence[Input], settings: Any) -> Iterator[dict[int, Trace]]:
-        """A trace for each input, by its number. An article is cut where it stops fitting."""
+    def _write_one(self, given: Input, settings: Any) -> list[Trace]:
+        """The `n_best` traces, in full detail. The article is cut where it stops fitting."""
 
-    @abstractmethod
     def _identity(self) -> Identity:
         """What decides the summaries, apart from the settings."""
+        return Identity(self.made_from, None, self.made_from)
 
-    def _write_in_detail(self, given: Input, settings: Any) -> list[Trace]:
-        """The `n_best` traces of one input, with all that the explorer can show."""
-        return [next(self._write([given], settings))[0]]
+    def _write(self, inputs: Sequence[Input], settings: Any) -> Iterator[dict[int, Trace]]:
+        """The best trace of each input, by its number. A kind that can work on several at once does so."""
+        return ({number: self._write_one(given, settings)[0]} for number, given in enumerate(inputs))
 
     def _controls(self) -> dict[str, Any]:
         """What a widget may change or ask for, with each setting's value."""
@@ -164,16 +146,12 @@ class System(ABC):
 
     def _reach(self, given: Input, settings: Any) -> int | None:
         """The character at which it would stop reading the article, if before the end."""
-        return settings.source_length and end_of(article_tokens(given.article, settings.source_length))
-
-    def _length(self, trace: Trace, steps: range, settings: Any) -> float:
-        """How much of `max_length` these words of a summary take up."""
-        return len(steps)
+        return settings.source_length and article_tokens(given.article, settings.source_length).truncated_at
 
     def _summarize(self, given: Input, settings: Any) -> list[Trace]:
         if parts.needs_parts(self, given, settings):
             return [parts.summarize(self, given, settings, in_detail=True)]
-        return self._write_in_detail(given, settings)
+        return self._write_one(given, settings)
 
     def _batches(self, inputs: Sequence[Input], settings: Any) -> Iterator[dict[int, Trace]]:
         long = {at: given for at, given in enumerate(inputs) if parts.needs_parts(self, given, settings)}
@@ -201,28 +179,11 @@ class System(ABC):
 
         return ExploredSystem(write, explain, self._controls())
 
-
-def read_trace(system: System, given: Input, read: Tokens) -> Trace:
-    """The trace of a system that works on plain text, before it has written anything."""
-    trace = Trace(read.text, read.words, read.spans, [], "", [], system.name, query=given.query)
-    return replace(trace, truncated_at=end_of(read), reference=given.reference)
-
-
-def end_of(read: Tokens) -> int | None:
-    return read.spans[-1][1] if read.truncated else None
-
-
-def with_summary(trace: Trace, summary: str) -> Trace:
-    """The summary stays as it was given, so that offsets into it hold."""
-    written = tokenize(summary, lines=True)
-    return replace(trace, summary=summary, output=written.words, output_spans=written.spans)
-
-
-def checked_input(text: str, reference: str | None, query: str | None) -> Input:
-    check_text(text)
-    if not isinstance(reference, str | None):
-        check_text(reference, "reference")
-    return Input(text, reference, _checked_query(query))
+    def _text_trace(self, given: Input, read: Tokens, summary: str) -> Trace:
+        """The trace of a summary that is only text. It stays as it was given, so offsets into it hold."""
+        written = tokenize(summary, lines=True)
+        trace = Trace(read.text, read.words, read.spans, written.words, summary, written.spans, self.name)
+        return replace(trace, truncated_at=read.truncated_at, reference=given.reference, query=given.query)
 
 
 def check_text(text: object, kind: str = "article") -> None:
@@ -233,29 +194,19 @@ def check_text(text: object, kind: str = "article") -> None:
         raise SummlabError(f"The {kind} is empty; give some text.")
 
 
-def _checked_query(query: object) -> str | None:
-    """A blank query, or a table's missing value, is none."""
-    if isinstance(query, str):
-        return query if query.strip() else None
-    if query is not None and query == query:  # NaN differs from itself
-        raise SummlabError(f"The query must be text, not {type(query).__name__}; give one string.")
-    return None
-
-
-def _inputs(
-    articles: Sequence[str], references: Sequence[str] | None, queries: Sequence[str | None] | None
-) -> list[Input]:
+def checked_inputs(articles: Sequence[str], references: Texts, queries: Texts) -> list[Input]:
     if isinstance(articles, str) or not all(isinstance(article, str) for article in articles):
         raise SummlabError("Give a list of articles, each a string; summarize takes a single one.")
     for number, article in enumerate(articles, 1):
         check_format(article, f"Article {number:,}")
-    columns: list[Sequence[Any]] = []
-    for kind, texts in {"references": references, "queries": queries}.items():
-        if texts is not None and (count := 1 if isinstance(texts, str) else len(texts)) != len(articles):
-            raise SummlabError(f"{len(articles)} articles have {count} {kind}; give one for each.")
-        columns.append([texts] * len(articles) if isinstance(texts, str | None) else texts)
+    columns = [[None] * len(articles) if texts is None else texts for texts in (references, queries)]
+    for kind, texts in zip(("reference", "query"), columns, strict=True):
+        if isinstance(texts, str) or len(texts) != len(articles):
+            raise SummlabError(f"There are {len(articles)} articles; give a list with one {kind} for each.")
+        if wrong := [type(text).__name__ for text in texts if not isinstance(text, str | None)]:
+            raise SummlabError(f"The {kind} must be text, not {wrong[0]}; give one string.")
     rows = zip(articles, *columns, strict=True)
-    return [Input(article, reference, _checked_query(query)) for article, reference, query in rows]
+    return [Input(article, reference, (query or "").strip() or None) for article, reference, query in rows]
 
 
 def _in_order(batches: Iterator[dict[int, Trace]], count: int, progress: bool) -> Iterator[Trace]:

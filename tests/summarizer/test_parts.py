@@ -42,6 +42,13 @@ def test_parts_cover_the_text_fit_and_end_with_sentences(seed):
     assert [part.summary for part in trace.parts] == list(map(first_sentence, pieces))
 
 
+def test_offsets_hold_where_a_part_looks_like_markup():
+    text = "# Notes\n\n" + "It was **very** late. Write `**bold** here` for bold type.\n\n" * 20
+    trace = summlab.load(first_sentence).summarize(text, long="parts", source_length=30).trace
+    assert "**bold**" in trace.article and len(trace.parts) > 5
+    assert [trace.article[start:end].lower() for start, end in trace.spans] == trace.source
+
+
 def test_a_part_ends_with_a_turn_where_it_can():
     text = "Ann: We met at noon. It rained hard.\n" * 30
     parts = summlab.load(first_sentence).summarize(text, long="parts", source_length=44).trace.parts

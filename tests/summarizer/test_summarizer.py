@@ -2,11 +2,14 @@
 
 import json
 import logging
+import shutil
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
 import taped
+from servers import server  # noqa: F401
 from small_runs import SMALL, train
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -15,6 +18,7 @@ from summlab import SummlabError
 from summlab.base import limits
 from summlab.cli import main
 from summlab.search import beam
+from summlab.summarizer import Summarizer
 from summlab.text import tokenize
 
 ARTICLE = "Zoë Quill, 35, won the Orrery Prize on Monday. She thanked her crew.\n\n"
@@ -307,3 +311,54 @@ def test_the_summarize_command_refuses_a_file_by_name(command, tmp_path, data, m
 def test_the_summarize_command_prints_only_the_summary_of_what_is_piped_in(cli):
     done = cli("summarize", input=ARTICLE, encoding="utf-8")
     assert (done.returncode, done.stdout) == (0, f"{summlab.load('news').summarize(ARTICLE)}\n")
+
+
+def test_the_summarize_command_judges_a_summary_written_elsewhere(command, tmp_path, request):
+    mock, given = request.getfixturevalue("server"), "## Summary\r\n\r\n* Quill won **two** prizes.\r\n"
+    mock.answer = lambda _: "No\ntwo"
+    (tmp_path / "article.txt").write_text(ARTICLE, "utf-8")
+    (tmp_path / "theirs.md").write_bytes(given.encode())
+    options = "summarize", tmp_path / "article.txt", "--summary", tmp_path / "theirs.md"
+    status, printed = command(
+        *options, "--judge", "support:openai:m", "--json", "--html", tmp_path / "a.html"
+    )
+    fields = json.loads(printed)
+    assert (status, fields["model"], fields["summary"]) == (0, "theirs.md", given)
+    assert [verdict["doubts"] for verdict in fields["support"]] == [["two"]]
+    assert "Quill won" in (tmp_path / "a.html").read_text("utf-8")
+    assert "==> theirs.md <==" in command(*options, "--model", "lead-1")[1]
+    assert "is also an input" in command(*options, "--html", tmp_path / "theirs.md")[0]
+    assert "add --model" in command(*options, "--explain")[0]
+
+
+@pytest.mark.parametrize("name", ["news", "wiki", "lead-3"])
+def test_the_explorer_is_offered_the_controls_that_work(name):
+    system = summlab.load(name)
+    edits = {"prefix": "it", "p_gen": 1.0, "attend": {0: (0, 3)}, "heads_off": [(1, 1)]}
+    works = set()
+    for edit, value in edits.items():
+        with suppress(SummlabError):
+            system.summarize(ARTICLE, max_length=3, **{edit: value})
+            works.add(edit)
+    assert system._controls().keys() & edits == works and ("attend" in works) == (name != "lead-3")
+
+
+def test_a_run_is_opened_in_place_of_a_baseline_of_its_name(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run.export("lead-3")
+    assert summlab.load("lead-3").run.folder == tmp_path / "lead-3"
+
+
+def test_an_identity_follows_all_that_decides_the_summaries(run, tmp_path):
+    model, moved = summlab.load(run.folder), summlab.load(shutil.copytree(run.folder, tmp_path / "moved"))
+    first = model.identity()
+    assert first == moved.identity() == model.identity(seed=5) and first.exact
+    samples = [model.identity(temperature=1, seed=seed) for seed in (1, 2)]
+    assert samples[0].shared == samples[1].shared != first.shared and samples[0].seed != samples[1].seed
+    seen = [first, *samples, model.identity(beam=3)]
+    for weight in (1, 2):
+        model.features["own"] = lambda context, weight=weight: weight
+        seen.append(model.identity())
+    moved.model.v.data += 1
+    assert len({each.exact for each in [*seen, moved.identity()]}) == 7
+    assert Summarizer(model.model).identity().exact is None  # where its weights came from is unknown
