@@ -28,6 +28,7 @@ class Comparison:
     measure: str
     scores: ScoreTable  # a row for each metric: a, b, difference, low, high, wins, ties, losses
     examples: pd.DataFrame  # a row for each article: both outputs, and the difference in every score
+    _columns: list[str]  # those of `examples` that hold differences
 
     def wins(self, count: int = 10, metric: str | None = None) -> pd.DataFrame:
         """The articles on which `a` is furthest ahead, by default in the first metric."""
@@ -56,10 +57,6 @@ class Comparison:
         )
         return views.browser(examples, source, caption, browsed(self._columns))
 
-    @property
-    def _columns(self) -> list[str]:
-        return shared_columns([self.a, self.b])
-
     def __repr__(self) -> str:
         return f"{self._title()}\n{self.scores!r}"
 
@@ -74,11 +71,9 @@ class Comparison:
         column = headlines(self._columns, self.measure).get(metric, metric)
         if column not in self._columns:
             raise unknown("metric", metric, self.scores.index)
-        ahead = sign * self.examples[column]
-        rows = self.examples.loc[ahead[ahead > 0].nlargest(count).index]
-        return rows[["id", column, "output_a", "output_b", "reference"]].rename(
-            columns={column: "difference"}
-        )
+        rows = self.examples.rename(columns={column: "difference"})
+        ahead = (sign * rows["difference"]).nlargest(count)
+        return rows.loc[ahead[ahead > 0].index, ["id", "difference", "output_a", "output_b", "reference"]]
 
 
 def compare(
@@ -129,7 +124,8 @@ def compare(
     settings = f"{len(first):,} articles, paired; {scoring}"
     if not (a.setup.is_baseline and b.setup.is_baseline):
         settings += "; these two runs only, so the variance between seeds is left out"
-    return Comparison(a, b, measure, stated(table, settings), differences.assign(**texts).reset_index())
+    examples = differences.assign(**texts).reset_index()
+    return Comparison(a, b, measure, stated(table, settings), examples, columns)
 
 
 def _opened(results: object) -> Results:

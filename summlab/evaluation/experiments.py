@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
@@ -20,6 +19,7 @@ from summlab.base.files import StrPath
 from summlab.corpora import Corpus, load_corpus
 from summlab.evaluation.evaluate import evaluate, kept_results
 from summlab.evaluation.held_out import held_out
+from summlab.evaluation.notes import EXAMPLES
 from summlab.evaluation.results import Results
 from summlab.evaluation.runner import EARLIER, EXPERIMENT, claimed
 from summlab.evaluation.table import SeedTable
@@ -67,16 +67,16 @@ def experiment(
 
     Everything is checked first. Finished work is reused; that of an edited system moves to `out/earlier`.
     """
-    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    frame, root, wanted = corpus[split], Path(out).expanduser(), listed(metrics)
-    numbers, load = _seeds(seeds), cache(summlab.load)  # several prompts share one copy of their model
-    named = [(str(name), recipe) for name, recipe in systems.items()] + _baselines(baselines, load)
+    corpus, root = load_corpus(corpus), Path(out).expanduser()
+    frame, wanted, numbers = corpus[split], listed(metrics), _seeds(seeds)
+    load_once = cache(summlab.load)  # several prompts share one copy of their model
+    named = [(str(name), recipe) for name, recipe in systems.items()] + _baselines(listed(baselines))
     if not systems or len(recipes := dict(named)) < len(named):
         raise SummlabError("An experiment needs a system, and a different name for each system and baseline.")
     if (against := next(iter(recipes)) if against is None else str(against)) not in recipes:
         raise unknown("system", against, recipes)
     check_metrics(wanted, has_references=True)
-    ready = {name: _checked(name, recipe, numbers, load) for name, recipe in named}
+    ready = {name: _checked(name, recipe, numbers, load_once) for name, recipe in named}
     root.mkdir(parents=True, exist_ok=True)
     (root / EXPERIMENT).touch()
 
@@ -96,7 +96,8 @@ def experiment(
         for place, system, decoding in _variants(ready[name], recipe, numbers, runs.get(name, [])):
             home = root / _folder(name) / place / "results"
             options = {"sample": sample, "metrics": wanted, **decoding}
-            with claimed(root, home, partial(kept_results, home, system, frame, **options)) as found:
+            kept = partial(kept_results, home, system, frame, **options)
+            with claimed(root, home, kept, [home / EXAMPLES]) as found:  # the user's notes stay
                 if not found:
                     found = evaluate(system, frame, name=name, progress=progress, **options)
                     found.save(home)
@@ -124,13 +125,13 @@ def _seeds(seeds: Any) -> list[int]:
     return given.tolist()
 
 
-def _baselines(baselines: Any, load: Callable[..., System]) -> list[tuple[str, Any]]:
+def _baselines(baselines: list[Any]) -> list[tuple[str, Any]]:
     """Each under its own name. Those that share one are named as they were given, or else numbered."""
-    names = {given: load(_defined(given), device=None).name for given in listed(baselines)}
-    counts, named = Counter(names.values()), []
-    for number, (given, name) in enumerate(names.items(), 1):
-        apart = f"{name} ({number})" if callable(given) else str(given)
-        named.append((apart if counts[name] > 1 else name, {"model": given}))
+    systems, named = [summlab.load(_defined(given)) for given in baselines], []
+    for number, (given, system) in enumerate(zip(baselines, systems, strict=True), 1):
+        apart = f"{system.name} ({number})" if callable(given) else str(given)
+        is_shared = [each.name for each in systems].count(system.name) > 1
+        named.append((apart if is_shared else system.name, {"model": system}))
     return named
 
 
@@ -141,7 +142,8 @@ def _checked(name: str, recipe: Any, seeds: list[int], load: Callable[..., Syste
         check_recipe(name, recipe, seeds)
         return None
     try:
-        system = load(model, device=recipe.get("device"))
+        opened = partial(load if isinstance(model, str) else summlab.load, device=recipe.get("device"))
+        system = model if isinstance(model, System) else opened(model)
         system.settings(_decoding(recipe))
     except SummlabError as error:
         raise SummlabError(f"{name}: {error}") from None

@@ -74,7 +74,7 @@ class SeedTable:
             "Brackets hold 95% intervals over articles, paired, and over seeds. † marks a difference at the "
             f"5% level, after Holm's correction for {tests} comparison{'s' * (tests > 1)}.": tests,
             f"With one run of {', '.join(single)}, the variance between seeds is left out: "
-            "‡ says only that these runs differ, as two seeds of one model may.": single,
+            "‡ says only that these runs differ, as two seeds of one model may.": single and tests,
         }
         self.notes = [note for note, applies in notes.items() if applies]
 

@@ -12,9 +12,9 @@ from summlab.base.errors import SummlabError
 from summlab.base.files import begins, check_output
 from summlab.evaluation.exports import export
 from summlab.evaluation.table import SeedTable
-from summlab.reports import notebooks, pages
-from summlab.reports.outcome import Outcome, load_outcome
-from summlab.reports.plan import Job, Plan
+from summlab.reports import pages
+from summlab.reports.outcome import Outcome
+from summlab.reports.plan import Plan
 
 _TABLES = {
     "runs.md": begins(r"# [^\n]*\s+\|[^\n]* status \| seconds \|"),
@@ -48,18 +48,6 @@ def write(plan: Plan, outcomes: Mapping[str, Outcome], folder: Path) -> None:
         (folder / "table.tex").unlink(missing_ok=True)
     if tables:
         write_page("table.tex", folder)
-
-
-def refresh(folder: Path) -> None:
-    """After a lone report, a list of reports in its folder shows them as they now stand. A sweep's stays."""
-    page = folder / "index.html"
-    if page.is_file() and pages.ours(page) and not (folder / "runs.md").exists():
-        jobs, outcomes = [], {}
-        for home in sorted(path.parent for path in folder.glob("*/report.ipynb")):
-            if (home / "report.html").exists() and (outcome := load_outcome(home)):
-                outcomes[home.name] = outcome
-                jobs.append(Job(home.name, notebooks.read(home / "report.ipynb"), outcome.parameters, {}))
-        write(Plan(jobs, folder), outcomes, folder)
 
 
 def _compared(plan: Plan, finished: Mapping[str, Outcome], folder: Path) -> tuple[list[SeedTable], list[str]]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
 
@@ -60,7 +61,7 @@ def execute(text: str, parameters: dict[str, Any], path: Path, channel: Path) ->
     widgets = notebook.metadata.pop("widgets", {}).get(_STATE, {}).get("state", {})
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = _readable(_without_widgets(cell.outputs, widgets))
+            cell.outputs = list(_readable(_without_widgets(cell.outputs, widgets)))
     nbformat.write(notebook, path)
     while error and notebook.cells and not notebook.cells[-1].get("execution_count"):
         notebook.cells.pop()  # the page of a failed run ends where the run did
@@ -93,15 +94,12 @@ def _without_widgets(outputs: list[Any], widgets: dict[str, Any]) -> Iterator[An
         yield from captured(view["model_id"]) if view and output.data.keys() <= {"text/plain"} else [output]
 
 
-def _readable(outputs: Iterable[Any]) -> list[Any]:
+def _readable(outputs: Iterable[Any]) -> Iterator[Any]:
     """Outputs without progress bars, and each stream in one piece."""
-    kept: list[Any] = []
-    for output in outputs:
-        if kept and output.output_type == kept[-1].output_type == "stream" and output.name == kept[-1].name:
-            kept[-1].text += output.text
-        else:
-            kept.append(output)
-    for output in kept:
-        if output.output_type == "stream" and output.name == "stderr":
-            output.text = _BAR.sub("", output.text).lstrip("\r\n")
-    return [output for output in kept if output.output_type != "stream" or output.text.strip()]
+    for stream, group in groupby(outputs, lambda output: output.get("name")):
+        if stream is None:
+            yield from group
+            continue
+        text = "".join(output.text for output in group)
+        if (text := _BAR.sub("", text).lstrip("\r\n") if stream == "stderr" else text).strip():
+            yield nbformat.v4.new_output("stream", name=stream, text=text)

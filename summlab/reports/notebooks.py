@@ -4,6 +4,7 @@ import ast
 import json
 import logging
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,22 +55,16 @@ def read(path: Path, lesson: bool = True) -> Notebook:
     try:
         json.loads(text)["nbformat"]  # without it, nbformat would assume version 1 and blank the cells
         parsed = nbformat.reads(text, as_version=4)
-        parsed.cells = [
-            cell for cell in parsed.cells if lesson or "lesson" not in cell.metadata.get("tags", [])
-        ]
-        cells = [
-            (cell.cell_type, cell.source + "", [*cell.metadata.get("tags", [])]) for cell in parsed.cells
-        ]
+        parsed.cells = [c for c in parsed.cells if lesson or "lesson" not in c.metadata.get("tags", [])]
+        prose = "\n".join(cell.source for cell in parsed.cells if cell.cell_type == "markdown")
+        code = digest("\0".join(cell.source for cell in parsed.cells if cell.cell_type == "code"))
+        tagged = [cell.source for cell in parsed.cells if "parameters" in cell.metadata.get("tags", [])]
     except Exception:  # nbformat meets a bad file with whatever error comes, its own assertions included
         raise SummlabError(f"{path} is not a Jupyter notebook; save it again from JupyterLab.") from None
-    prose = "\n".join(source for kind, source, _ in cells if kind == "markdown")
-    heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
-    # papermill puts its values after the first tagged cell, so a later one would override them.
-    tagged = [source for _, source, tags in cells if "parameters" in tags]
-    if len(tagged) > 1:
+    if len(tagged) > 1:  # papermill puts its values after the first, so a later one would override them
         raise SummlabError(f"{path} has {len(tagged)} cells tagged 'parameters'; join them into one.")
+    heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
     title = heading[1].replace("`", "").strip() if heading else path.stem
-    code = digest([source for kind, source, _ in cells if kind == "code"])
     question = re.match(r"\s+\*\*([^*]+\?)\*\*", prose[heading.end() :]) if heading else None
     defaults = _defaults("".join(tagged), path)
     return Notebook(path, json.dumps(parsed), code, title, defaults, question[1] if question else "")
@@ -82,9 +77,7 @@ def _defaults(source: str, path: Path) -> dict[str, Any]:
         for statement in ast.parse(source).body:
             line = statement.lineno
             match statement:
-                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
-                    ast.Name(name), _, ast.expr() as value
-                ):
+                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value) if value:
                     defaults[name] = json.loads(json.dumps(ast.literal_eval(value)))
                 case _:
                     raise ValueError
@@ -98,18 +91,16 @@ def _defaults(source: str, path: Path) -> dict[str, Any]:
 
 def copy_shipped(folder: Path, *, force: bool = False) -> list[Path]:
     """Copy the notebooks and return those written. One that differs is kept, with a note, unless forced."""
-    copies = {}
+    written = []
     for source in shipped():
-        target, content = folder / source.name, source.read_bytes()
-        if target.is_file() and target.read_bytes() == content:
+        target = folder / source.name
+        if target.is_file() and target.read_bytes() == source.read_bytes():
             continue
         if target.exists() and not force:
             log.warning("Kept %s, which differs from the shipped one; --force replaces it.", target)
         else:
-            copies[check_output(target, lambda _: force)] = content
-    for target, content in copies.items():
-        if target.exists():
-            log.warning("Replaced %s.", target)
+            written.append(check_output(target, lambda _: force))
+    for target in written:  # only now, so that a refusal replaces nothing
         with atomic(target) as scratch:
-            scratch.write_bytes(content)
-    return list(copies)
+            shutil.copyfile(bundled("notebooks") / target.name, scratch)
+    return written

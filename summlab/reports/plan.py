@@ -2,25 +2,25 @@
 
 import hashlib
 import itertools
+import json
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
-
-import yaml
 
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import decode
 from summlab.reports import notebooks
 from summlab.reports.notebooks import Notebook
-from summlab.reports.values import Given, Loader
+from summlab.reports.values import parse, plain, typed
 
 MOST_RUNS = 1_000
 _KEYS = ("title", "notebook", "parameters", "grid")
-Axis = list[tuple[str, list[Given]]]  # of the grid: for each value or variant, its label and what it sets
+Axis = list[tuple[str, dict[str, Any]]]  # of the grid: for each value or variant, its label and what it sets
 
 
 @dataclass(frozen=True)
@@ -45,93 +45,78 @@ class Plan:
     def indexed(self) -> bool:
         return self.sweep or len(self.jobs) > 1
 
-    @property
-    def shared(self) -> dict[str, Any]:
-        """The parameters that the user set, and that have one value throughout."""
-        given = {name: value for job in self.jobs for name, value in job.parameters.items()}
-        used = [job.notebook.defaults | job.parameters for job in self.jobs]
-        return {
-            name: value for name, value in given.items() if all(u.get(name, value) == value for u in used)
-        }
-
 
 def plan(targets: Sequence[str], pairs: Sequence[tuple[str, str]] = ()) -> Plan:
     """`targets` are notebooks or one YAML file; `pairs` are the names and values given with `-p`."""
-    typed = [Given(name.replace("-", "_"), yaml.ScalarNode("", text)) for name, text in pairs]
+    options = [(name.replace("-", "_"), text) for name, text in pairs]
     if not any(Path(target).suffix.lower() in (".yaml", ".yml") for target in targets):
         paths = [path for target in targets or ["tour"] for path in notebooks.find(target)]
-        return Plan(_jobs(paths, [], typed, {}), Path("runs", "reports"))
+        return Plan(_jobs(paths, options, {}, {}, Path()), Path("runs", "reports"))
     if len(targets) > 1:
         raise SummlabError("A parameter file runs alone; name its notebooks inside it, under `notebook`.")
-    try:
-        return _from_file(Path(targets[0]), typed)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise SummlabError(f"{targets[0]} is not YAML ({' '.join(str(error).split())}); mend it.") from None
-
-
-def _from_file(path: Path, typed: list[Given]) -> Plan:
-    root = yaml.compose(decode(path.read_bytes(), str(path)), Loader)
-    fields = {field.name: field for field in Given("the file", root, path).entries()} if root else {}
+    file = Path(targets[0])
+    fields = _mapping(parse(decode(file.read_bytes(), str(file)), str(file)), str(file))
     for key in fields.keys() - _KEYS:
-        raise SummlabError(f"{fields[key].place}: {unknown('key', key, _KEYS)}")
-    if "notebook" not in fields:
-        raise SummlabError(f"{path} names no notebook; add a line such as `notebook: 03_train_pointer`.")
-    paths = [found for name in fields["notebook"].items() for found in notebooks.find(name.text, path.parent)]
-    fixed, grid = (fields[key].entries() if key in fields else [] for key in ("parameters", "grid"))
-    jobs = _jobs(paths, fixed, typed, {axis.name: _axis(axis) for axis in grid})
-    return Plan(jobs, Path("runs", path.stem), fields["title"].text if "title" in fields else "")
+        raise unknown("key", key, _KEYS)
+    if not (names := fields.get("notebook")):
+        raise SummlabError(f"{file} names no notebook; add a line such as `notebook: 03_train_pointer`.")
+    names = names if isinstance(names, list) else [names]
+    paths = [path for name in names for path in notebooks.find(str(name), file.parent)]
+    grid = {name: _axis(name, values) for name, values in _mapping(fields.get("grid"), "grid").items()}
+    jobs = _jobs(paths, options, _mapping(fields.get("parameters"), "parameters"), grid, file.parent)
+    return Plan(jobs, Path("runs", file.stem), str(fields.get("title", "")))
 
 
-def _axis(axis: Given) -> Axis:
-    if axis.node.id == "scalar" or not axis.node.value:
-        raise SummlabError(f"{axis.place}: {axis.name} needs a list of values, or named variants.")
-    if axis.node.id == "sequence":
-        return [(value.text, [value]) for value in axis.items()]
-    return [(variant.name, variant.entries()) for variant in axis.entries()]
+def _mapping(given: Any, name: str) -> dict[str, Any]:
+    if isinstance(given, dict) or given in (None, "", "~", "null"):
+        return {str(key): value for key, value in given.items()} if isinstance(given, dict) else {}
+    raise SummlabError(f"{name} must be lines of `name: value`.")
 
 
-def _jobs(paths: list[Path], fixed: list[Given], typed: list[Given], grid: dict[str, Axis]) -> list[Job]:
+def _axis(name: str, given: Any) -> Axis:
+    if not isinstance(given, list | dict) or not given:
+        raise SummlabError(f"In the grid, {name} needs a list of values, or named variants.")
+    if isinstance(given, dict):
+        return [(str(label), _mapping(sets, f"The variant {label}")) for label, sets in given.items()]
+    return [(str(x) if isinstance(x, str) else json.dumps(plain(x)), {name: x}) for x in given]
+
+
+def _jobs(
+    paths: list[Path], options: list[tuple[str, str]], fixed: dict, grid: dict[str, Axis], folder: Path
+) -> list[Job]:
+    """`options` are from the command line. `fixed` and `grid` are from a parameter file in `folder`."""
     count = len(paths) * math.prod(map(len, grid.values()))
     if not 1 <= count <= MOST_RUNS:
         raise SummlabError(f"That makes {count:,} runs; ask for 1 to {MOST_RUNS:,}.")
+    given = {*dict(options), *fixed, *(name for axis in grid.values() for _, sets in axis for name in sets)}
     # One notebook with the user's parameters is their own trial, and no longer a lesson.
-    books = [notebooks.read(path, lesson=len(paths) > 1 or not (fixed or typed or grid)) for path in paths]
-    declared = {name for book in books for name in book.defaults}
-    for given in itertools.chain(fixed, typed, *(sets for axis in grid.values() for _, sets in axis)):
+    books = [notebooks.read(path, lesson=len(paths) > 1 or not given) for path in paths]
+    for name in given - (declared := {name for book in books for name in book.defaults}):
         if not declared:
             raise SummlabError(f"{paths[0]} takes no parameters; tag the cell that sets them 'parameters'.")
-        if given.name not in declared:
-            raise SummlabError(f"{given.place}: {unknown('parameter', given.name, declared)}")
+        raise unknown("parameter", name, declared)
     jobs = []
     for book, *choices in itertools.product(books, *grid.values()):
         labels = {"notebook": book.path.stem} if grid and len(books) > 1 else {}
         labels |= {axis: label for axis, (label, _) in zip(grid, choices, strict=True)}
-        chosen = _chosen(book, [typed, *(sets for _, sets in choices)])
-        jobs.append(Job(_name(labels) or book.path.stem, book, _merged(_values(book, fixed), chosen), labels))
+        chosen = _values(book, options, None)
+        for more in (_values(book, sets.items(), folder) for _, sets in choices):
+            if _merged(chosen, more) != _merged(more, chosen):  # the run's label would not match its value
+                both = ", ".join(sorted(chosen.keys() & more.keys()))
+                raise SummlabError(f"The grid sets {both}, as does -p or another axis; set it once.")
+            chosen = _merged(chosen, more)
+        parameters = _merged(_values(book, fixed.items(), folder), chosen)
+        jobs.append(Job(_name(labels) or book.path.stem, book, parameters, labels))
     for name, times in Counter(job.name.casefold() for job in jobs).items():
         if times > 1:
             raise SummlabError(f"{times} runs would be named {name}; remove or rename the repeated one.")
     return jobs
 
 
-def _values(book: Notebook, givens: list[Given]) -> dict[str, Any]:
-    """The values that this notebook declares."""
-    values: dict[str, Any] = {}
-    for given in givens:
-        if given.name in book.defaults:
-            values = _merged(values, {given.name: given.like(book.defaults[given.name])})
-    return values
-
-
-def _chosen(book: Notebook, groups: list[list[Given]]) -> dict[str, Any]:
-    """What `-p` and each axis set. If their order mattered, a run's label could differ from its value."""
-    values: dict[str, Any] = {}
-    for chosen in (_values(book, group) for group in groups):
-        if _merged(values, chosen) != _merged(chosen, values):
-            both = ", ".join(sorted(values.keys() & chosen.keys()))
-            raise SummlabError(f"An axis of the grid sets {both}, as does -p or another axis; set it once.")
-        values = _merged(values, chosen)
-    return values
+def _values(book: Notebook, pairs: Iterable[tuple[str, Any]], folder: Path | None) -> dict[str, Any]:
+    """The values that this notebook declares, each as the type of its default."""
+    own = ({name: typed(name, x, book.defaults[name], folder)} for name, x in pairs if name in book.defaults)
+    return reduce(_merged, own, {})
 
 
 def _merged(earlier: Any, later: Any) -> Any:

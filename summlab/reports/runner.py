@@ -50,8 +50,6 @@ def run(plan: Plan, folder: Path) -> dict[str, Outcome]:
         log.info("%s: %s after %.0f s. %s", label, outcome.status, outcome.seconds, outcome.error or "")
     if plan.indexed:
         index.write(plan, outcomes, folder)
-    else:
-        index.refresh(folder)
     return outcomes
 
 

@@ -15,13 +15,15 @@ import pandas as pd
 import psutil
 import pytest
 import torch
-from small_runs import SMALL, tensors, train
+from servers import server  # noqa: F401
+from small_runs import SMALL, in_process, tensors, train
 from typer.testing import CliRunner
 
 import summlab
 from summlab import SummlabError
 from summlab.cli import app
 from summlab.models import PointerGenerator
+from summlab.reports.plan import plan
 
 MINE = """
 from __future__ import annotations
@@ -186,7 +188,10 @@ def test_another_seed_baseline_or_sample_runs_only_the_new_work(tmp_path):
     assert first.items() < second.items()
     assert second.keys() - first.keys() == {"32/seed-1/run", "32/seed-1/results", "lead-1/results"}
     assert done.table.scores.xs("rouge1", level="metric")["runs"].to_dict() == {"32": 2, "lead-1": 1}
-    assert len(tried(tmp_path, {32: TINY}, sample=3).results["32"][0]) == 3
+    noted = done.results["32"][0].examples["id"][0]
+    done.results["32"][0].annotate(noted, "odd")
+    larger = tried(tmp_path, {32: TINY}, sample=3).results["32"][0].examples.set_index("id")
+    assert len(larger) == 3 and larger.at[noted, "note"] == "odd"
     third = written(tmp_path)
     assert third["32/seed-0/run"] == first["32/seed-0/run"]
     assert third["earlier/32/seed-0/results.1"] == first["32/seed-0/results"]
@@ -263,6 +268,19 @@ def test_articles_that_one_system_was_trained_on_are_left_out_for_all(tmp_path):
         summlab.load_corpus(tmp_path), {"a": TINY}, seeds=[0], out=tmp_path / ".out", progress=False
     )
     assert [list(runs[0].examples["id"]) for runs in done.results.values()] == [list(news.test["id"][:4])] * 2
+
+
+def test_the_shipped_prompts_are_compared_over_sampling_seeds(server, tmp_path):  # noqa: F811
+    server.answer = lambda request: f"The ferry sank at {request['seed']} in the {'sea ' * request['seed']}."
+    cheap = [("sample", "2"), ("metrics", ""), ("shown", "rouge1"), ("out", str(tmp_path / "out"))]
+    (job,) = plan([str(Path(__file__).parents[2] / "reports/prompts.yaml")], cheap).jobs
+    (notebook := tmp_path / "own.ipynb").write_text(job.notebook.text)
+    table = in_process(notebook, job.parameters)["table"]
+    assert table.scores["runs"].tolist() == [3, 3, 3, 1]
+    assert len({(each["messages"][-1]["content"], each["seed"]) for each in server.requests}) == 3 * 3 * 2
+    assert "two sentences" in (latex := (tmp_path / "out/table.tex").read_text()) and "Summarize" not in latex
+    in_process(notebook, job.parameters | {"seeds": [0, 1, 2, 3]})
+    assert len(server.requests) == 3 * 4 * 2
 
 
 def test_the_compare_command_groups_seeds_and_nothing_else(mine, tmp_path):

@@ -129,7 +129,6 @@ def test_a_grid_is_a_product_and_variants_add_to_shared_settings():
     assert [job.name for job in sweep.jobs] == names
     settings = {"width": 8, "depth": 2, "coverage": True}
     assert sweep.jobs[3].parameters == {"settings": settings, "rate": 0.2, "pointer": True, "seed": 1}
-    assert sweep.shared == {"rate": 0.2}
 
 
 @pytest.mark.parametrize(
@@ -138,20 +137,20 @@ def test_a_grid_is_a_product_and_variants_add_to_shared_settings():
         ("grid: {seed: [1]}", "names no notebook"),
         ("notebook: strat", "did you mean '00_start'"),
         ("notebook: absent.ipynb", "no notebook at absent.ipynb"),
-        ("notebook: book.ipynb\ngird: {}", "line 2: Unknown key 'gird'; did you mean 'grid'"),
-        ("notebook: book.ipynb\ngrid:\n  sead: [1]", "line 3: Unknown parameter 'sead'; did you mean 'seed'"),
-        ("notebook: book.ipynb\ngrid:\n  seed: 1", "line 3: seed needs a list"),
-        ("notebook: book.ipynb\ngrid:\n  seed: []", "line 3: seed needs a list"),
-        ("notebook: book.ipynb\ngrid:\n  seed: [1, x]", "line 3: seed cannot be 'x'; give a whole number"),
-        ("notebook: book.ipynb\ngrid:\n  seed: [1]\n  seed: [2]", "line 4: a name is repeated"),
+        ("notebook: book.ipynb\ngird: {}", "Unknown key 'gird'; did you mean 'grid'"),
+        ("notebook: book.ipynb\ngrid:\n  sead: [1]", "Unknown parameter 'sead'; did you mean 'seed'"),
+        ("notebook: book.ipynb\ngrid:\n  seed: 1", "seed needs a list"),
+        ("notebook: book.ipynb\ngrid:\n  seed: []", "seed needs a list"),
+        ("notebook: book.ipynb\ngrid:\n  seed: [1, x]", "seed cannot be 'x'; give a whole number"),
+        ("notebook: book.ipynb\ngrid:\n  seed: [1]\n  seed: [2]", "a name is repeated in line 3"),
         ("notebook: book.ipynb\ngrid:\n  seed: [1, 1]", "2 runs would be named seed-1"),
         (
             "notebook: book.ipynb\ngrid:\n  seed: [1]\n  v: {a: {seed: 2}}",
             "sets seed, as does -p or another axis",
         ),
         (f"notebook: book.ipynb\ngrid: {{seed: {[*range(40)]}, rate: {[*range(40)]}}}", "1,600 runs"),
-        ("notebook: book.ipynb\n\tgrid: 1", "not YAML.*line 2"),
-        ("- book.ipynb", "line 1: the file must be"),
+        ("notebook: book.ipynb\n\tgrid: 1", "not plain YAML.*line 2"),
+        ("- book.ipynb", "sweep.yaml must be"),
     ],
 )
 def test_a_mistake_in_a_file_is_named(text, message):

@@ -138,9 +138,13 @@ def test_no_score_or_row_of_an_earlier_run_stays():
     assert [row["square"] for row in read_rows("sweep/runs.csv")] == ["8"]
     write_notebook("other.ipynb", "size = 1", prose="# Other")
     run(plan(["squares.ipynb", "other.ipynb"], [("size", "5")]), Path("both"))
-    assert "square 25" in read_page("both/index.html").text
     run(plan(["squares.ipynb"], [("size", "6")]), Path("both"))
-    assert "square 36" in (index := read_page("both/index.html").text) and "square 25" not in index
+    links = [link["href"] for link in read_page("both/index.html").select("a.card")]
+    assert (
+        links == ["squares/report.html", "other/report.html"]
+        and "25" not in read_page("both/index.html").main.text
+    )
+    assert load_outcome(Path("both/squares")).figures["square"] == 36
 
 
 def test_a_lone_report_leaves_a_sweep_in_its_folder_as_it_is():
