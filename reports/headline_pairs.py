@@ -3,7 +3,6 @@
 A headline with facts that its article's opening lacks teaches a model to invent, so such pairs are left out.
 """
 
-import html
 from functools import cache
 from itertools import pairwise
 
@@ -46,9 +45,7 @@ def wikinews(pairs: pd.DataFrame, least: float) -> pd.DataFrame:
         for headline, opening in zip(pairs["summary"], openings, strict=True)
     ]
     kept = pairs[[share >= least for share in shares]]
-    return pd.DataFrame(
-        {"article": kept["article"].str[:1000], "summary": kept["summary"].map(html.unescape)}
-    )
+    return pd.DataFrame({"article": kept["article"].str[:1000], "summary": kept["summary"]})
 
 
 def highlights(pairs: pd.DataFrame) -> pd.DataFrame:

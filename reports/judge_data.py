@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from summlab.scoring.claims import Claim, claims
-from summlab.scoring.evidence import Passages
+from summlab.scoring.evidence import Case, Passages
 from summlab.text import tokenize
 
 # To save time, the labelled sentences of these datasets come from their first so many articles.
@@ -19,14 +19,14 @@ ARTICLES = {"ragtruth": 34, "frank": 36, "xent": 100}
 class Labelled(NamedTuple):
     dataset: str
     summary_id: str
-    passages: Passages
-    claim: Claim
-    previous: Claim | None
+    article: int  # its number, for keeping an article's sentences in one fold
+    case: Case
     supported: bool
     wrong: list[bool] | None  # for each token, where people said which
 
 
 def labelled(folder: Path) -> Iterator[Labelled]:
+    numbers = count()
     readers = {"ragtruth": _ragtruth, "summedits": _summedits, "frank": _frank, "xent": _xent}
     for name, read in readers.items():
         table = pd.read_parquet(folder / f"{name}.parquet")
@@ -34,12 +34,12 @@ def labelled(folder: Path) -> Iterator[Labelled]:
         table = table[table["dataset"] == "cnndm"] if name == "frank" else table
         table = table.sample(frac=0.6, random_state=0) if name == "summedits" else table
         for article, rows in islice(table.groupby("article", sort=False), ARTICLES.get(name)):
-            passages = Passages(article)
+            passages, number = Passages(article), next(numbers)
             for row in rows.itertuples():
                 found = claims(row.summary)
                 for claim, previous, label in zip(found, [None, *found], read(row, found), strict=False):
                     if label is not None:
-                        yield Labelled(name, row.id, passages, claim, previous, *label)
+                        yield Labelled(name, row.id, number, Case(passages, claim, previous), *label)
 
 
 def _marked(found: list[Claim], spans: list[tuple[int, int]]) -> Iterator[tuple[bool, list[bool]]]:

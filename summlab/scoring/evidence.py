@@ -13,7 +13,7 @@ from summlab.text import readable, tokenize
 from summlab.text.articles import main_text
 from summlab.text.sentences import Span
 
-_MOST_TOKENS = 170  # of evidence; a short claim gets less
+_MOST_TOKENS = 170  # of evidence: all of a short article, and less of a long one for a short claim
 _MOST_PLACES = 50  # that are looked at for one term, so that a claim's cost does not grow with the article
 _SEEN = 0.25  # what is left of a term's weight once a passage with it is chosen
 _NEIGHBOUR, _ANTECEDENT, _LEAD = 1.0, 2.5, 1.5  # bonuses, on the scale of a term's weight
@@ -54,6 +54,8 @@ class Passages:
             return [copied]
         if self._vocabulary.isdisjoint(words := claim.tokens.words) and not terms(words) & self.places.keys():
             return []
+        if len(self.tokens.words) <= _MOST_TOKENS:
+            return list(range(len(self.words)))
         subject = previous.tokens.words[:4] if previous and _has_pronoun(words) else []
         weights = {term: self._weight(term) / 2 for term in sorted(terms(subject) & self.places.keys())}
         weights |= {term: self._weight(term) for term in sorted(terms(words) & self.places.keys())}
@@ -105,8 +107,8 @@ class Case:
         text, self.spans = readable(claim.tokens.words, source)
         for at, (start, end) in enumerate(self.spans if not source.text.islower() else ()):
             typed = claim.tokens.written(at)
-            if text[start:end].islower() and typed.istitle() and len(typed) == end - start:
-                text = text[:start] + typed + text[end:]  # a name that the evidence lacks
+            if not typed.islower() and typed.lower() == text[start:end].lower():
+                text = text[:start] + typed + text[end:]  # the writer's own capitals stay
         self.question = readable(source.words, source)[0].replace("\n", " "), text.replace("\n", " ")
 
 

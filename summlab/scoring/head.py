@@ -7,7 +7,6 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from math import log
 
 from summlab.scoring.claims import Claim
 from summlab.scoring.evidence import Case, pairs, stem
@@ -73,14 +72,12 @@ def sentence_features(case: Case, entailment: float, word_odds: Sequence[float])
     own = pairs(case.claim.tokens.words)
     most = max(len(own & case.passages.terms[at]) for at in case.chosen)
     copied = len(own & case.passages.places.keys())
-    words = word_features(case)
     return {
         "bias": 1.0,
         "entailment": entailment,
         "worst_word": max(word_odds),
         "splice": (copied - most) / max(1, len(own)),
-        "length": log(len(words)),
-        **{name: any(features[name] for features in words) for name in ("new_name", "new_number")},
+        "new_number": any(features["new_number"] for features in word_features(case)),
     }
 
 

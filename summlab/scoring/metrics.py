@@ -20,6 +20,8 @@ from summlab.trace import Verdict
 if TYPE_CHECKING:
     from summlab.scoring.bertscore import BertScore
     from summlab.scoring.entities import Tagger
+    from summlab.scoring.server_judge import ServerJudge
+    from summlab.scoring.support import Judge
 
 Metrics: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
@@ -109,7 +111,7 @@ def _judge(name: str, device: Any) -> Metric:
     return Metric(judge.method, partial(_judged, judge))
 
 
-def _judged(judge: Any, rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
+def _judged(judge: "Judge | ServerJudge", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
     """A summary on which a server gave no verdict has missing values."""
     from summlab.scoring.support import overall
 

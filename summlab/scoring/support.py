@@ -17,6 +17,7 @@ from summlab.base.records import read_record
 from summlab.scoring.evidence import Case, cases
 from summlab.scoring.head import Head
 from summlab.scoring.judges import Answer, open_model
+from summlab.scoring.server_judge import ServerJudge
 from summlab.trace import Verdict
 
 HEAD_VERSION = 1
@@ -83,8 +84,10 @@ class Judge:
         return Verdict(case.claim.span, score, supported, case.evidence, doubts)
 
 
-def open_judge(name: str = "support", device: Device = None) -> Judge:
-    return Judge(name, device)
+def open_judge(name: str = "support", device: Device = None) -> Judge | ServerJudge:
+    """`support:openai:NAME` is a model behind a server."""
+    model = name.removeprefix("support:openai:")
+    return Judge(name, device) if model == name else ServerJudge(model)
 
 
 kept_judge = lru_cache(maxsize=1)(open_judge)  # for one summary after another: opening it takes seconds

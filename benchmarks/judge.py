@@ -1,0 +1,64 @@
+"""The judge against people on the test splits, beside copied bigrams.
+
+`--data` is the folder with `judged`.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import summlab
+from summlab.scoring.agreement import area, resampled
+from summlab.scoring.claims import claims
+from summlab.scoring.support import Judge, overall
+
+
+def run(quick: bool, data: Path, device: str) -> dict:
+    """`quick` takes 100 summaries of each SummEdits domain, and 80 of FRANK's 175 articles."""
+    ragtruth, summedits, frank, qags = (
+        pd.read_parquet(data / f"judged/{name}.parquet").assign(source=name)
+        for name in ("ragtruth", "summedits", "frank", "qags")
+    )
+    ragtruth, summedits, frank = (table[table["split"] == "test"] for table in (ragtruth, summedits, frank))
+    frank, qags = (table[table["dataset"] == "cnndm"] for table in (frank, qags))
+    if quick:
+        summedits = summedits.groupby("dataset").sample(100, random_state=0)
+        frank = frank[frank["doc_id"].isin(frank["doc_id"].drop_duplicates().sample(80, random_state=0))]
+    found = {"ragtruth sentences": _sentences(ragtruth, Judge(device=device))}
+    for table in (ragtruth, summedits, frank, qags):
+        rows = summlab.agreement(table, "support", progress=False)
+        rows = rows[rows["system"].isin(["all", "within systems"]) & (rows["metric"] != "supported")]
+        found[table["source"].iloc[0]] = rows.round(3).to_dict("records")
+    return found
+
+
+def _sentences(table: pd.DataFrame, judge: Judge) -> dict:
+    """Pass rates, AUC and calibration by sentence, and how failed sentences' doubts meet the spans."""
+    found, sentences, met, doubted = judge(list(table["article"]), list(table["summary"])), [], [], []
+    for row, verdicts in zip(table.itertuples(), found, strict=True):
+        marked = [(span["start"], span["end"]) for span in row.spans]
+        for claim, verdict in zip(claims(row.summary), verdicts, strict=True):
+            own = [span for span in marked if _meets(span, [verdict.span])]
+            sentences.append((row.article, verdict.score, not own))
+            if not verdict.supported:
+                met += [_meets(span, verdict.doubts) for span in own]
+                doubted += [_meets(place, verdict.doubts) for place in claim.places]
+    articles, scores, true = map(np.array, zip(*sentences, strict=True))
+    passed, faithful = np.array([overall(verdicts)[1] for verdicts in found]), table["label"].to_numpy() == 1
+    bins = pd.cut(scores, [0, 0.5, 0.8, 0.9, 0.95, 1])
+    calibration = pd.DataFrame({"score": scores, "true": true}).groupby(bins, observed=True)
+    return {
+        **resampled(lambda times: area([(scores, true)], times), pd.Series(articles)),
+        "sentences": len(scores),
+        "faithful_pass": passed[faithful].mean(),
+        "unfaithful_fail": 1 - passed[~faithful].mean(),
+        "spans": len(met),
+        "spans_met": np.mean(met),
+        "words_doubted": np.mean(doubted),
+        "calibration": calibration.mean().assign(count=calibration.size()).round(3).to_numpy().tolist(),
+    }
+
+
+def _meets(span: tuple[int, int], others: list[tuple[int, int]]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
