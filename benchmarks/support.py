@@ -11,9 +11,8 @@ import torch
 
 from benchmarks import timing
 from summlab.scoring.evidence import cases
-from summlab.scoring.support import KINDS, Judge
+from summlab.scoring.support import SUPPORT_MODEL, Judge
 
-KIND = KINDS["support"]
 MOST_ERROR = 0.03  # in a sentence's score
 
 
@@ -22,8 +21,8 @@ def run(quick: bool, data: Path, device: str) -> dict:
     Judge(device=device)  # so that a lack of transformers or of the model is one line
     texts = _texts(data, 16 if quick else 64)
     sides = {
-        "baseline": partial(_plain, KIND.model, device, *texts),
-        "summlab": partial(_ours, KIND.model, device, *texts),
+        "baseline": partial(_plain, SUPPORT_MODEL, device, *texts),
+        "summlab": partial(_ours, SUPPORT_MODEL, device, *texts),
     }
     timed = timing.take_turns(sides, 1 if quick else 3, device)
     plain, ours = (np.array(side.answers[-1]) for side in timed.values())

@@ -60,7 +60,7 @@ class BertScore(HubScorer):
             [[first, *part.tolist(), last] for part in np.array_split(inner, max(1, ceil(len(inner) / most)))]
             for first, *inner, last in texts
         ]
-        batch = self.tokenizer.pad({"input_ids": list(chain(*windows))}, return_tensors="pt").to(self.device)
+        batch = self._padded(list(chain(*windows)))
         states = F.normalize(self.model(**batch).last_hidden_state, dim=2)
         read = iter(state[kept.bool()] for state, kept in zip(states, batch["attention_mask"], strict=True))
         parts = [list(islice(read, len(own))) for own in windows]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+import pandas as pd
+
 from summlab.base.errors import SummlabError
 from summlab.scoring.claims import claims
 from summlab.scoring.scorer import HubScorer, Pair
@@ -13,7 +15,6 @@ from summlab.text import Tokens, tokenize
 from summlab.text.articles import main_text
 
 MODEL = "dslim/bert-base-NER"
-_MOST_WORDS = 64  # at once, so that even words of many pieces fit the model
 
 
 class Tagger(HubScorer):
@@ -33,43 +34,30 @@ class Tagger(HubScorer):
         return list(zip(found["input_ids"], found["offset_mapping"], strict=True))
 
     def _score(self, numbered: list[list[tuple[int, list[int]]]]) -> list[list[int]]:
-        """The last character of each piece of a name."""
-        ids = [[piece for piece, _ in pieces] for pieces in numbered]
-        batch = self.tokenizer.pad({"input_ids": ids}, return_tensors="pt").to(self.device)
+        """The last character of each piece of a name. The model's own marks have no characters."""
+        batch = self._padded([[piece for piece, _ in pieces] for pieces in numbered])
         inside = (self.model(**batch).logits.argmax(2) != self._outside).tolist()
         return [
-            [
-                end - 1
-                for (_, (start, end)), is_name in zip(pieces, row, strict=False)
-                if is_name and end > start
-            ]
+            [end - 1 for (_, (_, end)), is_name in zip(pieces, row, strict=False) if is_name and end]
             for pieces, row in zip(numbered, inside, strict=True)
         ]
 
-    def unsupported(
-        self, articles: Sequence[str], outputs: Sequence[str], progress: bool = False
-    ) -> list[str]:
-        """Each output's numbers and names that its article lacks."""
-        written = [[claim.tokens for claim in claims(output)] for output in outputs]
+    def unsupported(self, rows: pd.DataFrame, progress: bool = False) -> pd.DataFrame:
+        """Each output's numbers and names that its article lacks, and whether there are none."""
+        written = [[claim.tokens for claim in claims(output)] for output in rows["output"]]
         tagged = iter(self.tag(list(chain.from_iterable(written)), progress))
-        return [
+        lacking = [
             missing(own, [names(sentence, next(tagged)) for sentence in own], tokenize(main_text(article)))
-            for article, own in zip(articles, written, strict=True)
+            for article, own in zip(rows["article"], written, strict=True)
         ]
+        return pd.DataFrame(
+            {"entities_found": [not words for words in lacking], "unsupported_entities": lacking}
+        )
 
-    def tag(self, texts: Sequence[Tokens], progress: bool = False) -> list[set[int]]:
-        """The positions of each text's words that belong to a name."""
-        stretches = [
-            (index, tokens.spans[at][0], tokens.spans[min(at + _MOST_WORDS, part.stop) - 1][1])
-            for index, tokens in enumerate(texts)
-            for part in tokens.sentences
-            for at in range(part.start, part.stop, _MOST_WORDS)
+    def tag(self, sentences: Sequence[Tokens], progress: bool = False) -> list[set[int]]:
+        """The positions of each sentence's words that belong to a name."""
+        answers = self([(sentence.text, "") for sentence in sentences], progress)
+        return [
+            {bisect_right(sentence.spans, at, key=lambda span: span[0]) - 1 for at in characters}
+            for sentence, characters in zip(sentences, answers, strict=True)
         ]
-        answers = self([(texts[index].text[start:end], "") for index, start, end in stretches], progress)
-        found: list[set[int]] = [set() for _ in texts]
-        for (index, start, _), characters in zip(stretches, answers, strict=True):
-            spans = texts[index].spans
-            found[index].update(
-                bisect_right(spans, start + at, key=lambda span: span[0]) - 1 for at in characters
-            )
-        return found

@@ -73,9 +73,6 @@ class Passages:
                     bonuses[at] = max(bonuses.get(at, 0), bonus / len(chosen))
         return sorted(chosen)
 
-    def evidence(self, claim: Claim, previous: Claim | None = None) -> list[Span]:
-        return [self.spans[at] for at in self.choose(claim, previous)]
-
     def quoted(self, chosen: Sequence[int]) -> str:
         """The passages as one text. In a dialogue, each stretch opens with its speaker."""
         return "\n\n".join(

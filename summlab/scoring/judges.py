@@ -37,7 +37,7 @@ class YesNoJudge(HubScorer):
 
     def _score(self, numbered: list[list[int]]) -> list[Answer]:
         words = [self.tokenizer(word, add_special_tokens=False)["input_ids"][0] for word in ANSWERS]
-        batch = self.tokenizer.pad({"input_ids": numbered}, return_tensors="pt").to(self.device)
+        batch = self._padded(numbered)
         start = torch.full_like(batch["input_ids"][:, :1], self.model.config.decoder_start_token_id)
         yes, no = self.model(**batch, decoder_input_ids=start).logits[:, 0, words].float().T
         return [(odds, []) for odds in (yes - no).tolist()]

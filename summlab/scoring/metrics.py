@@ -3,11 +3,10 @@
 import inspect
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from math import isinf, nan
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 from tqdm import tqdm
@@ -16,12 +15,6 @@ from summlab.base import identity
 from summlab.base.errors import SummlabError, unknown
 from summlab.scoring import COLUMNS, MEASURES, METRICS
 from summlab.trace import Verdict
-
-if TYPE_CHECKING:
-    from summlab.scoring.bertscore import BertScore
-    from summlab.scoring.entities import Tagger
-    from summlab.scoring.server_judge import ServerJudge
-    from summlab.scoring.support import Judge
 
 Metrics: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 
@@ -38,8 +31,7 @@ _TEXTS = {
 _TAKEN = {"id", "note", "tags", "truncated_at", "output_score", "reference_score", *_TEXTS.values()}
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(NamedTuple):
     """`measure` takes rows of `id`, `article`, `output`, `references` and `query`, and `progress`."""
 
     method: str  # printed under a table; results are compared only where theirs agree
@@ -105,55 +97,46 @@ def _opener(metric: object, has_references: bool) -> Callable[[Any], Metric]:
 
 
 def _judge(name: str, device: Any) -> Metric:
-    from summlab.scoring.support import open_judge
+    from summlab.scoring.support import open_judge, overall
 
     judge = open_judge(name, device)
-    return Metric(judge.method, partial(_judged, judge))
+    passed = JUDGES[judge.name]
+    columns = [f"{passed}_share", judge.name, passed, f"{judge.name}_doubts", f"{judge.name}_verdicts"]
 
+    def judged(rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
+        """A summary on which a server gave no verdict has missing values."""
+        found, records = judge(list(rows["article"]), list(rows["output"]), progress), []
+        for output, verdicts in zip(rows["output"], found, strict=True):
+            failed = [output[slice(*verdict.span)] for verdict in verdicts or () if not verdict.supported]
+            share = 1 - len(failed) / len(verdicts) if verdicts else 0.0
+            scores = (nan, nan, nan) if verdicts is None else (share, *overall(verdicts))
+            records.append((*scores, "\n".join(failed), json.dumps(verdicts)))
+        return pd.DataFrame(records, columns=columns).astype({passed: float if None in found else bool})
 
-def _judged(judge: "Judge | ServerJudge", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
-    """A summary on which a server gave no verdict has missing values."""
-    from summlab.scoring.support import overall
-
-    name, passed, records = judge.name, JUDGES[judge.name], []
-    found = judge(list(rows["article"]), list(rows["output"]), progress)
-    for output, verdicts in zip(rows["output"], found, strict=True):
-        failed = [output[slice(*verdict.span)] for verdict in verdicts or () if not verdict.supported]
-        share = 1 - len(failed) / len(verdicts) if verdicts else 0.0
-        scores = (nan, nan, nan) if verdicts is None else (share, *overall(verdicts))
-        records.append((*scores, "\n".join(failed), json.dumps(verdicts)))
-    table = pd.DataFrame(
-        records, columns=[f"{passed}_share", name, passed, f"{name}_doubts", f"{name}_verdicts"]
-    )
-    return table.astype({passed: float if None in found else bool})
+    return Metric(judge.method, judged)
 
 
 def _bertscore(name: str, device: Any) -> Metric:
     from summlab.scoring.bertscore import MODEL, BertScore
 
     scorer = BertScore(_model(name) or MODEL, device)
+
+    def matched(rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
+        """Each measure's best over an output's references, as in the bert-score package."""
+        pairs = rows[["output", "references"]].explode("references")
+        scores = scorer(list(zip(pairs["output"], pairs["references"], strict=True)), progress)
+        table = pd.DataFrame(scores, pairs.index, [f"bertscore_{name}" for name in MEASURES])
+        return table.groupby(level=0, sort=False).max()
+
     method = f"bertscore by layer {scorer.layer} of {scorer.name}, best reference, no idf, not rescaled"
-    return Metric(method, partial(_matched, scorer))
-
-
-def _matched(scorer: "BertScore", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
-    """Each measure's best over an output's references, as in the bert-score package."""
-    pairs = rows[["output", "references"]].explode("references")
-    scores = scorer(list(zip(pairs["output"], pairs["references"], strict=True)), progress)
-    table = pd.DataFrame(scores, pairs.index, [f"bertscore_{name}" for name in MEASURES])
-    return table.groupby(level=0, sort=False).max()
+    return Metric(method, matched)
 
 
 def _entities(name: str, device: Any) -> Metric:
     from summlab.scoring.entities import MODEL, Tagger
 
     tagger = Tagger(_model(name) or MODEL, device)
-    return Metric(f"entities by {tagger.name}", partial(_tagged, tagger))
-
-
-def _tagged(tagger: "Tagger", rows: pd.DataFrame, progress: bool) -> pd.DataFrame:
-    lacking = tagger.unsupported(list(rows["article"]), list(rows["output"]), progress)
-    return pd.DataFrame({"entities_found": [not words for words in lacking], "unsupported_entities": lacking})
+    return Metric(f"entities by {tagger.name}", tagger.unsupported)
 
 
 def _model(name: str) -> str:

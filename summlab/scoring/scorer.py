@@ -82,6 +82,9 @@ class HubScorer(ABC):
         except sqlite3.Error as error:
             raise SummlabError(f"Cannot use the cache {path} ({error}); remove it, or free space.") from None
 
+    def _padded(self, texts: list[list[int]]) -> Any:
+        return self.tokenizer.pad({"input_ids": texts}, return_tensors="pt").to(self.device)
+
     def _open(self, name: str) -> tuple[Any, Any]:
         with hub.opening(name) as transformers:
             model, report = self._load(transformers, name, trust_remote_code=False, output_loading_info=True)

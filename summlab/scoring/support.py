@@ -1,7 +1,6 @@
 """Whether an article supports each sentence of its summary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from math import prod
@@ -10,7 +9,7 @@ from scipy.special import expit
 from tqdm import tqdm
 
 from summlab.base import hub
-from summlab.base.errors import SummlabError, unknown
+from summlab.base.errors import unknown
 from summlab.base.folders import bundled
 from summlab.base.hardware import Device
 from summlab.base.records import read_record
@@ -22,18 +21,8 @@ from summlab.trace import Verdict
 
 HEAD_VERSION = 1
 _AT_ONCE = 256  # summaries whose evidence is held in memory
-
-
-@dataclass(frozen=True)
-class JudgeRecipe:
-    model: str
-
-
 SUPPORT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-KINDS = {
-    "support": JudgeRecipe(SUPPORT_MODEL),
-    "entailment": JudgeRecipe("cross-encoder/nli-deberta-v3-small"),
-}
+MODELS = {"support": SUPPORT_MODEL, "entailment": "cross-encoder/nli-deberta-v3-small"}
 
 
 class Judge:
@@ -41,9 +30,9 @@ class Judge:
 
     def __init__(self, name: str = "support", device: Device = None) -> None:
         self.name, _, model = name.partition(":")
-        if self.name not in KINDS:
-            raise unknown("judge", self.name, KINDS)
-        model = model.removeprefix(hub.PREFIX) or KINDS[self.name].model
+        if self.name not in MODELS:
+            raise unknown("judge", self.name, MODELS)
+        model = model.removeprefix(hub.PREFIX) or MODELS[self.name]
         is_fitted = (self.name, model) == ("support", SUPPORT_MODEL)  # the shipped head suits no other model
         path = bundled("data") / "judge/head.json"
         self.head = Head(**read_record(path, "judge", HEAD_VERSION)) if is_fitted else Head()
@@ -54,13 +43,6 @@ class Judge:
         self, articles: Sequence[str], summaries: Sequence[str], progress: bool = False
     ) -> list[list[Verdict]]:
         """For each summary, a verdict on each of its claims."""
-        for texts in (articles, summaries):
-            if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
-                raise SummlabError("Give a list of articles and a list of summaries, each of them text.")
-        if len(articles) != len(summaries):
-            raise SummlabError(
-                f"{len(articles):,} articles have {len(summaries):,} summaries; give one each."
-            )
         verdicts, left = list[list[Verdict]](), map(cases, articles, summaries)
         with tqdm(desc="Judging", total=len(articles), delay=2, leave=False, disable=not progress) as bar:
             while found := list(islice(left, _AT_ONCE)):

@@ -19,7 +19,8 @@ def test_tags_are_the_models_own_for_each_sentence(tmp_path):
             labels = tagger.model(**pieces).logits[0, 1:-1].argmax(1)
         if "£" not in ARTICLE[slice(*span)]:
             wanted |= {at for at, label in zip(range(part.start, part.stop), labels, strict=True) if label}
-    (found,) = tagger.tag([tokens])
+    tagged = tagger.tag([tokenize(ARTICLE[slice(*span)]) for span in tokens.sentence_spans])
+    found = {start + at for start, own in zip(tokens.sentence_starts, tagged, strict=True) for at in own}
     assert {at for at in found if at < tokens.sentence_starts[-1]} == wanted
     assert 0 < len(wanted) < tokens.sentence_starts[-1]
 

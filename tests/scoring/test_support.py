@@ -191,8 +191,6 @@ def test_mistakes_are_one_line(t5, tmp_path, monkeypatch):
         with pytest.raises(SummlabError, match=message) as raised:
             Judge(name)
         assert "\n" not in str(raised.value)
-    with pytest.raises(SummlabError, match="a list of articles"):
-        Judge(f"support:{t5}")(ARTICLE, "Tom sank.")
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(SummlabError, match=r"pip install 'summlab\[hf\]'"):
         Judge()
