@@ -13,7 +13,9 @@ import summlab
 from summlab.scoring import COLUMNS
 
 REAL = Path(__file__).parents[1] / "data/real"
-KEPT = "|".join([*COLUMNS, "repeated_3grams", "mean_p_gen", "reference_score", "output_length"])
+KEPT = "|".join(
+    [*COLUMNS, "repeated_3grams", "mean_p_gen", "reference_score", "output_length", "novel_1grams"]
+)
 SEARCHES = {
     "as shipped": {},
     "greedy": {"beam": 1},
