@@ -12,6 +12,7 @@ from summlab.views.payload import Payload, article_key, payloads
 # The settings that a click changes, with what each one counts.
 EDITS = {"prefix": "forced words", "hide": "hidden spans", "attend": "moved words", "heads_off": "heads off"}
 _UNDO_STEPS = 100
+_MEASURED_FIRST = {"sentence": 6, "word": 24, "occurrences": 24}  # each span costs a Transformer a whole pass
 
 
 class ExploredSystem(NamedTuple):
@@ -126,6 +127,8 @@ class Trial:
     def _explain(self, answer: Answer, by: str, spans: list[int] | None) -> None:
         subject = self.subjects[answer.question.model]
         options: dict[str, Any] = {"spans": spans} if spans else {}
+        if not spans and by in _MEASURED_FIRST and subject.controls.get("counts") == "pieces":
+            options["top"] = _MEASURED_FIRST[by]
         if subject.explain:
             trace = subject.explain(answer.trace, by, **options, **answer.question.decoding)
             self.answers = [Answer(each.question, trace) if each is answer else each for each in self.answers]

@@ -57,6 +57,8 @@ def server(tmp_path_factory):
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
     options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    (settings := folder / "home/lab/user-settings/@jupyterlab/apputils-extension").mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')  # or it asks
     process = subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=folder, env=environment)
     try:
         while not list(folder.glob("home/jpserver-*-open.html")):  # written just after its record
@@ -81,7 +83,7 @@ class Notebook:
         self.cell = self.tab.locator(".jp-Cell").first
 
     def open_tab(self):
-        tab = self._web.new_page(viewport={"width": 1500, "height": 3000})
+        tab = self._web.new_page(viewport=LAPTOP)
         tab.set_default_timeout(PATIENCE)
         url, token = self._record["url"], self._record["token"]
         tab.goto(f"{url}lab/workspaces/{secrets.token_hex(4)}/tree/{self.path.name}?token={token}")
@@ -211,11 +213,9 @@ def test_a_word_s_reason_and_moving_its_attention(notebook, model):
     expect(figure(panel, "probability")).to_have_text(percent(np.exp(after.log_prob[2])))
     expect(panel.locator(".looked .value").first).to_have_text(percent(after.attention[2].max()))
 
-    notebook.tab.set_viewport_size(LAPTOP)
     step(panel, 0).evaluate("word => word.scrollIntoView({ block: 'start' })")
     step(panel, 0).click()
     expect(panel.locator(".alternatives")).to_be_in_viewport(ratio=0.99)
-    notebook.tab.set_viewport_size({"width": 1500, "height": 3000})
     editor.get_by_role("button", name="Undo").click()
     expect(editor.locator(".summary")).to_have_text([before.summary])
 
