@@ -1,6 +1,12 @@
-"""`explain` by word with `news`, against a loop over `follow(..., hide=)` that finds the same values."""
+"""`explain`, against measuring more than it needs to.
 
+`ratio` is for every word with `news`, against a loop over `follow(..., hide=)` that finds the same values.
+`top_ratio` is for `top=` with Transformers, against every sentence: the least of the models' own.
+"""
+
+import time
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +14,19 @@ import numpy as np
 
 import summlab
 from benchmarks.paper import build_kernel
+from benchmarks.pretrained import published
 from benchmarks.timing import Work, corpus, figures, take_turns
 from summlab.base.hardware import choose_device
+from summlab.text import tokenize
 
 MOST_ERROR = 1e-3
+MODELS = {
+    "t5": "google-t5/t5-small",
+    "bart": "facebook/bart-large-cnn",
+    "smollm2": "HuggingFaceTB/SmolLM2-135M-Instruct",
+}
+TOP, SENTENCES, WORDS = 5, 25, 750  # the articles have at least so many sentences, and fit BART
+CAUSE = 0.1  # a word has a cause if hiding some sentence lowers its probability by this much
 
 
 def run(quick: bool, data: Path, device: str) -> dict:
@@ -26,7 +41,46 @@ def run(quick: bool, data: Path, device: str) -> dict:
     if (error := max(float(np.abs(ours - plain).max()) for ours, plain in pairs)) > MOST_ERROR:
         raise AssertionError(f"The influences differ by up to {error}.")
     spans = sum(ours.shape[1] for ours, _ in pairs)
-    return {"articles": len(pairs), "spans": spans, "greatest_error": error, **figures(timed, device)}
+    found = {"articles": len(pairs), "spans": spans, "greatest_error": error, **figures(timed, device)}
+    long = long_articles(data, 2 if quick else 5)
+    tops = {name: top_figures(MODELS[name], long, device) for name in (["t5"] if quick else MODELS)}
+    found |= {f"{name}_{key}": value for name, own in tops.items() for key, value in own.items()}
+    return found | {key: min(own[key] for own in tops.values()) for key in ("top_ratio", "same_cause")}
+
+
+def long_articles(data: Path, count: int) -> list[str]:
+    tokens = (tokenize(article) for article in published(data).sample(frac=1, random_state=0))
+    fitting = (
+        each.text for each in tokens if len(each.sentence_starts) >= SENTENCES and len(each.words) <= WORDS
+    )
+    if not (articles := list(islice(fitting, count))):
+        raise summlab.SummlabError(
+            f"{data} has no article of {SENTENCES} sentences; give --data another corpus."
+        )
+    return articles
+
+
+def top_figures(
+    name: str, articles: list[str], device: str, clock: Any = time.perf_counter, **settings: Any
+) -> dict:
+    """How much sooner `top=` is, and for what share of the words that have a cause it finds the same one."""
+    model, seconds, same = summlab.load(f"hf:{name}", device=device), np.zeros(2), list[bool]()
+    for article in articles:
+        summary, influences = model.summarize(article, source_length=1024, **settings), []
+        for side, top in enumerate([None, TOP]):
+            start = clock()
+            influences.append(np.asarray(model.explain(summary, top=top, progress=False).trace.influence))
+            seconds[side] += clock() - start
+        every, some = influences
+        if np.nanmax(np.abs(every - some)) > MOST_ERROR:
+            raise AssertionError(f"{name}'s influences differ with top={TOP}.")
+        same += (every.argmax(1) == np.nanargmax(some, 1))[every.max(1) > CAUSE].tolist()
+    return {
+        "top_seconds_an_article": seconds[1] / len(articles),
+        "top_ratio": seconds[0] / seconds[1],
+        "caused_words": len(same),
+        "same_cause": float(np.mean(same)),
+    }
 
 
 def by_explaining(model: Any, summary: Any) -> np.ndarray:

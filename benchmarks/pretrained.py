@@ -22,13 +22,12 @@ Write = Callable[[list[str], bool], list[str]]  # articles, and whether this is 
 def run(quick: bool, data: Path, device: str) -> dict:
     """Seconds an article. The sides run one after another, as together they would not fit a laptop."""
     HubCheckpoint(MODEL)  # so that a lack of transformers or of the model is one line
-    articles = _articles(data, 4 if quick else 8)
+    articles = list(published(data).sample(3 if quick else 8, random_state=0))
     sizes = BATCHES[: 1 if quick else None]
     sides = {f"generate_{size}": partial(_generate, size) for size in sizes}
     sides |= {"summlab": partial(_ours, "float32", False), "summlab_alone": partial(_ours, "float32", True)}
-    sides |= {
-        f"summlab_{low}": partial(_ours, low, False) for low in ["bfloat16", "int8"][: 1 + (device == "cpu")]
-    }
+    lower = ["bfloat16"] * (not quick or device != "cpu") + ["int8"] * (device == "cpu")
+    sides |= {f"summlab_{low}": partial(_ours, low, False) for low in lower}
     with tempfile.TemporaryDirectory() as converted:
         if importlib.util.find_spec("ctranslate2"):
             with timing.fresh_process() as process:
@@ -39,7 +38,7 @@ def run(quick: bool, data: Path, device: str) -> dict:
             for name, side in sides.items()
         }
     best = min(sizes, key=lambda size: timed[f"generate_{size}"].seconds)
-    plain, alone = timed[f"generate_{best}"], timed["generate_1"]
+    plain, alone, ours = timed[f"generate_{best}"], timed["generate_1"], timed["summlab"]
     written = {name: ["".join(text.split()) for text in side.answers[-1]] for name, side in timed.items()}
     same = {name: sum(map(str.__eq__, own, written["generate_1"])) for name, own in written.items()}
     if same["summlab"] < len(articles) - 1:
@@ -52,17 +51,19 @@ def run(quick: bool, data: Path, device: str) -> dict:
         **{f"{name}_same": count for name, count in same.items()},
         **({} if "ctranslate2" in timed else {"ctranslate2": "not installed"}),
         "one_article_ratio": alone.seconds / timed["summlab_alone"].seconds,
-        "lowered_ratio": plain.seconds
-        / min(side.seconds for name, side in timed.items() if name.endswith(("16", "int8"))),
-        **timing.figures({"baseline": plain, "summlab": timed["summlab"]}, device),
+        **({"ctranslate2_ratio": plain.seconds / peer.seconds} if (peer := timed.get("ctranslate2")) else {}),
+        **{f"{low}_over_float32": ours.seconds / timed[f"summlab_{low}"].seconds for low in lower},
+        **{f"{low}_memory_share": timed[f"summlab_{low}"].peak_mb / ours.peak_mb for low in lower},
+        "lowered_ratio": plain.seconds / min(timed[f"summlab_{low}"].seconds for low in lower),
+        **timing.figures({"baseline": plain, "summlab": ours}, device),
     }
 
 
-def _articles(data: Path, count: int) -> list[str]:
-    """As they were published, where there are such: the corpus's own are tokenised and lower-cased."""
+def published(data: Path) -> pd.Series:
+    """Articles as they were published, if there are any: the corpus's own are tokenised and lower-cased."""
     raw = data / "cnn_raw_validation.parquet"
     pairs = pd.read_parquet(raw) if raw.exists() else timing.corpus(data).validation
-    return list(pairs["article"].sample(count, random_state=0))
+    return pairs["article"]
 
 
 def _work(side: Callable[[str], Write], device: str, articles: list[str]) -> timing.Work:

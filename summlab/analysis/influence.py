@@ -41,9 +41,7 @@ class Occlusion:
     def of(cls, model: Model, decoding: Decoding, trace: Trace) -> "Occlusion":
         source = model.codec.read(trace.article, decoding.source_length)
         if (source.spans[-1][1] if source.truncated else None) != trace.truncated_at:
-            raise SummlabError(
-                "The summary was written from another length of its article; give its source_length."
-            )
+            raise SummlabError("That summary read another length of its article; give its source_length.")
         source = without(source, touched(source, trace.hidden or ()))
         words = " ".join(trace.output).split()
         example = replace(example_of(model, source, trace.summary), target=words, stops=False)
@@ -83,9 +81,8 @@ class Occlusion:
         # A word that is copied has an id of its own in each version, or none.
         ids, shared = whole.target[0].tolist(), len(whole.generated)
         places = [{word: at for at, word in enumerate(extras, shared)} for extras in batch.extras]
-        target = whole.target.new_tensor(
-            [[at if at < shared else own.get(whole.word(0, at), -1) for at in ids] for own in places]
-        )
+        own_ids = [[at if at < shared else own.get(whole.word(0, at), -1) for at in ids] for own in places]
+        target = whole.target.new_tensor(own_ids)
         lost = target < 0
         target = target.masked_fill(lost, whole.specials.unk)
         batch = replace(batch, target=target, target_mask=torch.ones_like(lost))
@@ -132,7 +129,8 @@ def explained(
         influence = trace.influence.copy()
     trace = replace(trace, influence=influence, influence_spans=every, influence_by=by)
     if top is not None:
-        groups = _most_promising(trace, groups)[:top]
+        promise = _promise(trace)
+        groups = sorted(groups, key=lambda group: -promise[group[0]])[:top]
     found = occlusion.probabilities([[], *([every[at] for at in group] for group in groups)], progress)
     if trace.log_prob is not None and np.abs(found[0] - np.exp(trace.log_prob)).mean() > _DRIFT:
         log.warning("These words had other probabilities when written; was it by this model and settings?")
@@ -142,11 +140,11 @@ def explained(
     return trace
 
 
-def _most_promising(trace: Trace, groups: list[list[int]]) -> list[list[int]]:
+def _promise(trace: Trace) -> np.ndarray:
+    """For each span, about how many of the summary's words have their main cause in it."""
     if trace.attention is None:
-        return groups
-    attention = span_attention(trace).max(0)
-    return sorted(groups, key=lambda group: -attention[group[0]])
+        return np.zeros(len(trace.influence_spans or ()))
+    return (span_attention(trace) ** 2).sum(0)
 
 
 @torch.no_grad()

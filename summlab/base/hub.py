@@ -40,9 +40,7 @@ def opening(name: str) -> Iterator[Any]:
     except SummlabError:
         raise
     except ModuleNotFoundError as error:
-        raise SummlabError(
-            f"{name} needs {error.name or 'transformers'}; pip install 'summlab[hf]'."
-        ) from None
+        raise SummlabError(f"{name} needs {error.name}; pip install 'summlab[hf]'.") from None
     except Exception as error:  # each of the library's file readers has errors of its own
         raise SummlabError(_explained(name, str(error))) from None
 
@@ -50,9 +48,7 @@ def opening(name: str) -> Iterator[Any]:
 def check_complete(name: str, report: dict[str, Any]) -> None:
     """Missing weights are filled at random. Nothing here passes through a pooler, which many models lack."""
     if lost := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
-        raise SummlabError(
-            f"{name} has no weights for {lost[0]}; get it again, or name a model made for this."
-        )
+        raise SummlabError(f"{name} has no weights for {lost[0]}; get it again, or name another model.")
 
 
 def _explained(name: str, message: str) -> str:

@@ -4,27 +4,27 @@ Autograd would keep a (batch, src, width) tanh for every step, and at every step
 that size. Here the backward pass recomputes the tanh, and the keys' and values' gradients are summed once.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from summlab.kernels import gpu, native, plain
-from summlab.kernels.attention_cpp import InCpp
-from summlab.kernels.attention_torch import Attended, InTorch, Steps
+from summlab.kernels import attention_torch, native, plain
+from summlab.kernels.attention_torch import Attended
 
 
 def prepare(device: torch.device, build: bool, compiled: bool) -> str:
     """Say what attention will run in, having built that if asked."""
-    how = "attention in torch.compile" if compiled else "attention in torch"
-    if plain():
-        return f"{how} (SUMMLAB_PLAIN is set)"
-    if device.type == "cpu":
-        return (
-            "the C++ attention kernel" if native.library(build) else how + " (no C++ compiler worked)" * build
-        )
-    triton = device.type == "cuda" and build and not compiled and gpu.build(device)
-    return "attention in Triton" if triton else how
+    if device.type == "cpu" and native.library(build):
+        return "the C++ attention kernel"
+    why = (
+        " (SUMMLAB_PLAIN is set)"
+        if plain()
+        else " (no C++ compiler worked)" * (build and device.type == "cpu")
+    )
+    return f"attention in {'torch.compile' if compiled else 'torch'}{why}"
 
 
 class Attention:
@@ -36,10 +36,8 @@ class Attention:
     def __init__(
         self, keys: Tensor, values: Tensor, v: Tensor, w: Tensor, compiled: bool = False, half: bool = False
     ) -> None:
-        inputs = keys, values, v, w
-        kernel = InCpp if native.library_for(keys) else None if compiled else gpu.attention_for(keys)
-        self.steps = kernel(*inputs, half=half) if kernel else InTorch(*inputs, compiled=compiled)
-        self.link = _Summed.apply(self.steps, *inputs)
+        self.steps = _Steps(keys, values, v, w, compiled, half)
+        self.link = _Summed.apply(self.steps, keys, values, v, w)
 
     def __call__(self, lengths: Tensor, query: Tensor, coverage: Tensor, bias: Tensor) -> Attended:
         """One step, with gradients only for a beam of one. A length of zero skips an ended summary."""
@@ -49,11 +47,67 @@ class Attention:
         return _Attend.apply(self.steps, self.link, *arguments)
 
 
+class _Steps:
+    """Outside autograd, in `attention.cpp` or in torch. Call `backward` for each step, and then `totals`."""
+
+    def __init__(
+        self, keys: Tensor, values: Tensor, v: Tensor, w: Tensor, compiled: bool, half: bool
+    ) -> None:
+        self.kernel, self.in_torch = native.library_for(keys), _in_torch(compiled)
+        stored = torch.bfloat16 if half and self.kernel else torch.float32
+        self.keys, self.values = (tensor.detach().to(stored).contiguous() for tensor in (keys, values))
+        self.v, self.w = (tensor.detach().float().contiguous() for tensor in (v, w))
+        self._seen: list[tuple[Tensor, Tensor]] = []  # each step's attention, and its context's gradient
+        self._sums: tuple[Tensor, ...] = ()  # the gradients of the keys and, an article a row, of v and w
+
+    def forward(self, lengths: Tensor, query: Tensor, coverage: Tensor, bias: Tensor) -> Attended:
+        given = lengths, self.keys, self.values, self.v, self.w, query, coverage
+        if not self.kernel:
+            return self.in_torch[0](*given, bias)
+        scores, attention = bias.clone(memory_format=torch.contiguous_format), torch.empty_like(coverage)
+        context = query.new_empty(*query.shape[:2], self.values.shape[2])
+        self._call(self.kernel.attend, query.shape[1], *given, scores, attention, context)
+        return scores, attention, context
+
+    def backward(self, lengths: Tensor, *arguments: Tensor) -> tuple[Tensor, ...]:
+        """The gradients of one step's query, coverage and bias."""
+        query, coverage, attention, d_scores, d_attention, d_context = arguments
+        self._seen.append((attention, d_context))
+        if not self._sums:
+            batch, src, width = self.keys.shape
+            self._sums = self.v.new_zeros(batch, src, width), *self.v.new_zeros(2, batch, width)
+        given = lengths, self.keys, self.values, self.v, self.w, query, coverage, attention
+        flowing = d_attention.contiguous(), d_context.contiguous()
+        if not self.kernel:
+            return self.in_torch[1](*given, *flowing, d_scores, *self._sums)
+        d_scores = d_scores.clone(memory_format=torch.contiguous_format)
+        d_inputs = torch.empty_like(query), torch.empty_like(coverage)
+        self._call(self.kernel.attend_backward, 1, *given, *flowing, d_scores, *d_inputs, *self._sums)
+        return *d_inputs, d_scores
+
+    def totals(self) -> tuple[Tensor, ...]:
+        """The gradients of the keys, the values, v and w."""
+        d_keys, d_v, d_w = self._sums
+        attention, d_context = (torch.cat(column, 1) for column in zip(*self._seen, strict=True))
+        self._seen, self._sums = [], ()
+        return d_keys, attention.mT @ d_context, d_v.sum(0), d_w.sum(0)
+
+    def _call(self, function: Callable, beam: int, *arrays: Tensor) -> None:
+        sizes = self.keys.dtype == torch.bfloat16, beam, *self.keys.shape, self.values.shape[2]
+        native.call(function, sizes, *arrays)
+
+
+@cache
+def _in_torch(compiled: bool) -> list[Callable]:
+    functions: list[Callable] = [attention_torch.forward, attention_torch.backward]
+    return [torch.compile(each, dynamic=True) for each in functions] if compiled else functions
+
+
 class _Summed(torch.autograd.Function):
     """Every step depends on this node's output, so its backward pass runs after all of theirs."""
 
     @staticmethod
-    def forward(ctx: Any, steps: Steps, keys: Tensor, *_: Tensor) -> Tensor:
+    def forward(ctx: Any, steps: _Steps, keys: Tensor, *_: Tensor) -> Tensor:
         ctx.steps = steps
         return keys.new_zeros(())
 
@@ -64,7 +118,7 @@ class _Summed(torch.autograd.Function):
 
 class _Attend(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, steps: Steps, _: Tensor, *arguments: Tensor) -> Attended:
+    def forward(ctx: Any, steps: _Steps, _: Tensor, *arguments: Tensor) -> Attended:
         outputs = steps.forward(*arguments)
         ctx.steps = steps
         ctx.save_for_backward(*arguments[:3], outputs[1])

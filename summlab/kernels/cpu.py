@@ -1,8 +1,8 @@
 """Getting the most from a CPU with torch's own operations."""
 
-import ctypes
 import mmap
 import platform
+from ctypes import CDLL, c_size_t
 
 import psutil
 import torch
@@ -19,7 +19,7 @@ ROWS = 256
 def keep_freed_memory() -> None:
     """Have glibc reuse large blocks. It would give each back, for every step to fault in again."""
     if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
+        libc = CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)  # the most that it allows
         libc.mallopt(_M_TRIM_THRESHOLD, 2**30)
 
@@ -30,9 +30,7 @@ def unmap_unchanged(weights: list[Tensor]) -> None:
         start, end = (int(address, 16) for address in region.addr.split("-"))
         unchanged = region.path.startswith("/") and not region.anonymous and not region.swap
         if unchanged and any(start <= weight.data_ptr() < end for weight in weights):
-            ctypes.CDLL(None).madvise(
-                ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED
-            )
+            CDLL(None).madvise(c_size_t(start), c_size_t(end - start), mmap.MADV_DONTNEED)
 
 
 class Product(nn.Module):
@@ -43,12 +41,13 @@ class Product(nn.Module):
         self.weight = weight.detach().to(dtype)
         self.bias = None if bias is None else bias.detach().to(dtype)
 
-    def place(self, device: torch.device) -> None:
+    def place(self, device: torch.device) -> "Product":
         self.weight = self.weight.to_dense().to(device)
         self.bias = None if self.bias is None else self.bias.to(device)
         supported = self.weight.dtype == torch.float32 or has_bfloat16(device)
         if device.type == "cpu" and _HAS_ONEDNN and supported:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, ROWS)
+        return self
 
     def forward(self, x: Tensor) -> Tensor:
         x = x.to(self.weight.dtype)

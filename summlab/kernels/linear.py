@@ -33,9 +33,8 @@ def for_inference(network: nn.Module, precision: str) -> Any:
     device, large = weights[0].device, sum(map(torch.numel, weights)) >= _LARGE
     if precision == "bfloat16" and not has_bfloat16(device):
         precision = "float32"
-    kernel = (
-        native.library(build=True) if device.type == "cpu" and (large or precision != "float32") else None
-    )
+    repays = device.type == "cpu" and (large or precision != "float32")
+    kernel = native.library(build=True) if repays else None
     packs = kernel and kernel.panel_outputs() and (precision != "bfloat16" or kernel.multiplies_bfloat16())
 
     def faster(layer: nn.Linear) -> nn.Module:
@@ -43,9 +42,7 @@ def for_inference(network: nn.Module, precision: str) -> Any:
             return Packed(layer, precision, kernel)
         if precision != "bfloat16":
             return Product(layer.weight, layer.bias, torch.float32)
-        product = Product(layer.weight, layer.bias, torch.bfloat16)
-        product.place(device)
-        return product
+        return Product(layer.weight, layer.bias, torch.bfloat16).place(device)
 
     layers = {id(layer): faster(layer) for layer in network.modules() if type(layer) is nn.Linear}
     if large:

@@ -25,9 +25,7 @@ class _WordLogProbs(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(
-        ctx: Any, hidden: Tensor, weight: Tensor, bias: Tensor, words: Tensor, dtype: torch.dtype
-    ) -> Tensor:
+    def forward(ctx: Any, hidden: Tensor, weight: Tensor, bias: Tensor, words: Tensor, dtype: Any) -> Tensor:
         ctx.size = max(256, _BLOCK // max(1, len(hidden))) if hidden.device.type == "cpu" else len(weight)
         rounded, blocks, peaks, sums = (hidden.to(dtype), weight.to(dtype)), [], [], []
         for weights, biases in zip(rounded[1].split(ctx.size), bias.split(ctx.size), strict=True):
@@ -46,18 +44,14 @@ class _WordLogProbs(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         hidden, weight, words, chosen, shares, *blocks = ctx.saved_tensors
         gradient, dtype = gradients[0][:, None], weight.dtype
-        d_hidden, d_weight, d_bias = (
-            gradient * chosen,
-            hidden.new_empty(weight.shape),
-            hidden.new_empty(len(weight)),
-        )
+        d_hidden = gradient * chosen
+        d_weight, d_bias = hidden.new_empty(weight.shape), hidden.new_empty(len(weight))
         parts = weight.split(ctx.size), d_weight.split(ctx.size), d_bias.split(ctx.size)
-        for block, scale, weights, d_weights, d_biases in zip(
-            blocks, (shares * -gradient).split(1, 1), *parts, strict=True
-        ):
+        scales = (shares * -gradient).split(1, 1)
+        for block, scale, weights, d_weights, d_biases in zip(blocks, scales, *parts, strict=True):
             d_hidden.addcmul_(block @ weights, scale)
-            _product(block.T, (hidden * scale).to(dtype), d_weights)
-            _product(scale.to(dtype).T.contiguous(), block, d_biases[None])
+            d_weights.copy_(block.T @ (hidden * scale).to(dtype))
+            d_biases.copy_((scale.to(dtype).T.contiguous() @ block)[0])
         d_weight.index_add_(0, words, gradient * hidden)
         return d_hidden, d_weight, d_bias.index_add_(0, words, gradients[0]), None, None
 
@@ -73,10 +67,3 @@ def _exponentials(hidden: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor,
     sizes = products.dtype == torch.bfloat16, *products.shape
     native.call(kernel.exponentiate, sizes, bias.contiguous(), products, peak, total)
     return products, peak, total
-
-
-def _product(left: Tensor, right: Tensor, out: Tensor) -> None:
-    if out.dtype == left.dtype:
-        torch.mm(left, right, out=out)
-    else:
-        out.copy_(left @ right)

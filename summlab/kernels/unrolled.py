@@ -32,21 +32,17 @@ def suits(keys: Tensor, lstm: nn.Module) -> bool:
 
 class _Unrolled(torch.autograd.Function):
     @staticmethod
-    def forward(
-        ctx: Any, sizes: Sizes, kinds: Tensor | None, *tensors: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        first, inputs, recurrent, output, output_bias, keys, values, v, w, bias = map(
-            Tensor.contiguous, tensors
-        )
+    def forward(ctx: Any, sizes: Sizes, kinds: Tensor | None, *tensors: Tensor) -> tuple[Tensor, ...]:
+        first, inputs, recurrent, output, output_bias, *attending = map(Tensor.contiguous, tensors)
+        keys, values, v, w, bias = attending
         (batch, steps, _), src = inputs.shape, keys.shape[1]
         ctx.sizes = batch, steps, *keys.shape[1:], values.shape[2], len(recurrent) // 4, len(output)
         given = *sizes, keys if kinds is None else kinds.contiguous(), keys, values, v, w
         coverage, attention, scores = (keys.new_zeros(batch, steps, src) for _ in range(3))
         states = F.pad(first, (0, 0, 0, steps))
         kept = states, inputs.clone(), output_bias.repeat(batch, steps, 1), coverage, attention
-        _call(
-            "unroll", ctx.sizes, *given, recurrent.T.contiguous(), output.T.contiguous(), *kept, bias, scores
-        )
+        weights = recurrent.T.contiguous(), output.T.contiguous()
+        _call("unroll", ctx.sizes, *given, *weights, *kept, bias, scores)
         ctx.save_for_backward(*given, recurrent, output, *kept)
         return states, scores, attention
 

@@ -32,17 +32,13 @@ class BiLSTM(nn.Module):
         def reverse(tensor: Tensor) -> Tensor:
             return tensor.flatten(0, 1).index_select(0, mirror).view_as(tensor)
 
-        marked = torch.cat(
-            [inputs.transpose(0, 1), (~mask.T[..., None]).to(inputs.dtype)], -1
-        )  # (src, batch, ...)
+        padding = (~mask.T[..., None]).to(inputs.dtype)
+        marked = torch.cat([inputs.transpose(0, 1), padding], -1)  # (src, batch, ...)
         right, right_cell = self._run(self.rightward, marked)
         left, left_cell = self._run(self.leftward, reverse(marked))
         states = torch.cat([right.transpose(0, 1), reverse(left).transpose(0, 1)], -1)
-        return (
-            states,
-            torch.cat([right[last, rows], left[last, rows]], -1),
-            torch.cat([right_cell, left_cell], -1),
-        )
+        hidden = torch.cat([right[last, rows], left[last, rows]], -1)
+        return states, hidden, torch.cat([right_cell, left_cell], -1)
 
     def _run(self, lstm: nn.LSTM, marked: Tensor) -> tuple[Tensor, Tensor]:
         input_weights, *others = lstm.parameters()

@@ -9,6 +9,8 @@ from summlab.models.pretrained import HubCheckpoint, Pretrained, PretrainedSetti
 from summlab.summarizer.neural import Summarizer
 from summlab.text import Vocabulary
 
+log = logging.getLogger(__name__)
+
 
 def load_pretrained(name: str, device: Device) -> Summarizer:
     """`name` is the checkpoint's name on the hub, or its folder."""
@@ -17,9 +19,7 @@ def load_pretrained(name: str, device: Device) -> Summarizer:
     model = Pretrained(PretrainedSettings(checkpoint.place), Vocabulary(()), checkpoint, precision).to(device)
     model.probed()
     for key in checkpoint.ignored:
-        logging.getLogger(__name__).warning(
-            "%s asks for %s, which only code from the hub can apply.", name, key
-        )
+        log.warning("%s asks for %s, which is left out because it needs code from the hub.", name, key)
     decoding = replace(checkpoint.generation, precision=precision)
     summarizer = Summarizer(model, decoding, Path(checkpoint.place).name, checkpoint.name)
     summarizer.made_from = checkpoint.identity

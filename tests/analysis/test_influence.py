@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -48,6 +49,13 @@ def news():
     return summlab.load("news")
 
 
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return cache(
+        lambda family: summlab.load(f"hf:{save_checkpoint(tmp_path_factory.mktemp(family), family)}")
+    )
+
+
 def test_a_worked_example():
     model = Summarizer(Counter(), Decoding(min_length=0))
     summary = model.follow("a a b c", "a c")
@@ -72,8 +80,8 @@ def test_the_values_are_those_of_following_with_each_word_hidden(name):
 
 
 @pytest.mark.parametrize("family", ["bart", "t5", "llama"])
-def test_so_are_a_pretrained_models(family, tmp_path):
-    model = summlab.load(f"hf:{save_checkpoint(tmp_path, family)}")
+def test_so_are_a_pretrained_models(family, tiny):
+    model = tiny(family)
     summary = model.follow(ARTICLE, "The crew rescued the town.")
     trace = model.explain(summary).trace
     without = [
@@ -82,6 +90,42 @@ def test_so_are_a_pretrained_models(family, tmp_path):
     expected = (np.exp(trace.log_prob) - np.exp(without)).T
     assert trace.influence == pytest.approx(expected, abs=1e-3 * float(np.abs(expected).max()))
     assert expected.shape == (6, 4) and expected.any()
+
+
+def test_top_measures_a_few_spans_exactly_and_more_can_be_added(news):
+    summary = news.follow(ARTICLE, "The crew rescued every passenger.")
+    every, best = (news.explain(summary, top=top) for top in (None, 1))
+    assert np.isfinite(best.trace.influence).all(0).tolist() == [False, False, True, False]
+    more = news.explain(best, spans=[0]).trace.influence
+    assert np.isnan(more[:, [1, 3]]).all()
+    assert more[:, [0, 2]] == pytest.approx(every.trace.influence[:, [0, 2]], abs=1e-5)
+    assert np.isnan(best.trace.influence[:, 0]).all()  # the first is unchanged
+    assert news.explain(summary, top=99).trace.influence == pytest.approx(every.trace.influence, abs=1e-5)
+    for mistake, message in [({"top": 0}, "from 1"), ({"spans": [4]}, "read 4 spans")]:
+        with pytest.raises(SummlabError, match=message):
+            news.explain(summary, **mistake)
+
+
+@pytest.mark.parametrize("family", ["bart", "llama", "mamba"])
+def test_the_pieces_that_were_written_are_measured(family, tiny):
+    model = tiny(family)
+    summary = model.summarize(ARTICLE)
+    assert model.model.codec.pieces.of(str(summary)) != summary.trace.pieces
+    (chances,) = model._occlusion(summary).probabilities([[]])
+    assert chances == pytest.approx(np.exp(summary.trace.log_prob), rel=1e-2)
+    assert np.isfinite(model.explain(summary, top=2).trace.influence[0]).sum() == 2
+
+
+@pytest.mark.parametrize("family", ["bart", "llama"])
+def test_a_heads_effect_is_that_of_following_without_it(family, tiny, news):
+    model, words = tiny(family), "The crew rescued the town."
+    summary = model.follow(ARTICLE, words, heads_off=[(1, 1)])
+    effects = model.explain(summary, "heads").trace.head_effects
+    without = model.follow(ARTICLE, words, heads_off=[(1, 1), (2, 3)]).trace.log_prob.sum()
+    assert effects.shape == (2, 4) and effects[0, 0] == 0 != effects[1, 2]
+    assert effects[1, 2] == pytest.approx(summary.trace.log_prob.sum() - without, abs=1e-3)
+    with pytest.raises(SummlabError, match="no heads"):
+        news.explain(news.follow(ARTICLE, words), "heads")
 
 
 def test_a_word_that_can_no_longer_be_written_falls_to_zero(news):

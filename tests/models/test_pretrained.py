@@ -198,13 +198,13 @@ def test_a_system_message_goes_where_the_model_has_room_for_it(folder, opened, t
         ids = what_it_reads(model, prompt="{article} Why?", system="Be brief.")
         return model.model.checkpoint.tokenizer.decode(ids)
 
-    assert read(opened("llama")[0]) == "<s>system\nBe brief.</s>\n<s>user\nIt ended. Why?</s>\n<s>assistant\n"
+    assert read(opened("llama")[0]) == "<s>system\nBe brief.</s>\n<s>user\nIt ended. Why?</s>\n<s>assistant"
     assert read(opened("t5")[0]) == "Be brief.\n\nIt ended. Why?</s>"
     template = shutil.copytree(folder("llama"), tmp_path / "strict") / "chat_template.jinja"
     refusal = "{% if messages[0].role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
     template.write_text(refusal + template.read_text())
     strict = summlab.load(f"hf:{template.parent}")
-    assert read(strict) == "<s>user\nBe brief.\n\nIt ended. Why?</s>\n<s>assistant\n"
+    assert read(strict) == "<s>user\nBe brief.\n\nIt ended. Why?</s>\n<s>assistant"
 
 
 def test_a_marker_in_a_chats_messages_is_only_text(opened):
@@ -409,7 +409,7 @@ def test_a_model_that_cannot_be_used_gets_one_line_with_the_cause(folder, tmp_pa
 
 
 def test_a_model_that_fits_only_in_bfloat16_is_held_in_it(folder, monkeypatch):
-    room = 3 * checkpoint.HubCheckpoint(str(folder("t5"))).weights
+    room = 3 * Library(folder("t5")).model.num_parameters()
     monkeypatch.setattr(checkpoint.psutil, "virtual_memory", lambda: SimpleNamespace(available=room))
     model = summlab.load(f"hf:{folder('t5')}", device="cpu")
     assert (model.model.network.dtype, model.decoding.precision) == (torch.bfloat16, "bfloat16")

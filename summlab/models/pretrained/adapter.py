@@ -39,13 +39,9 @@ def base_files(place: str) -> Iterator[str]:
 def merged(network: Any, place: str) -> Any:
     from peft import PeftModel
 
-    with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "error", "Found missing adapter keys"
-        )  # the base model would run in its place
+    with warnings.catch_warnings():  # with this one, the base model would run under the adapter's name
+        warnings.filterwarnings("error", "Found missing adapter keys")
         adapted = PeftModel.from_pretrained(network, place)
     if adapted.active_peft_config.is_prompt_learning:
-        raise SummlabError(
-            f"{place} is a learned prompt, which cannot be merged; name an adapter such as LoRA."
-        )
+        raise SummlabError(f"{place} is a learned prompt; name an adapter that can be merged, such as LoRA.")
     return adapted.merge_and_unload().requires_grad_()

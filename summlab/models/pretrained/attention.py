@@ -19,13 +19,14 @@ Seen = dict[int, list[Tensor]]  # for each watched layer and each article, (head
 
 
 class Read(NamedTuple):
-    """What the network made of one article."""
+    """One article inside its prompt, and what the network made of it."""
 
-    keys: list[Tensor]  # (key heads, pieces, depth) for each layer
-    values: list[Tensor]
-    last: int  # the token that the first step reads
-    first: int  # where the article's own pieces begin, after the prompt's
+    ids: Tensor  # (1, pieces)
+    first: int  # where the article's own pieces begin
     words: Tensor  # the word that each of those is in
+    encoded: Any  # the encoder's output, if there is an encoder
+    keys: Sequence[Tensor] = ()  # (key heads, pieces, depth) for each layer
+    values: Sequence[Tensor] = ()
 
 
 class Written:
@@ -63,18 +64,15 @@ class Pass:
     watched: Sequence[int]  # layers
     seen: Seen = field(default_factory=dict)
 
-    def attend(
-        self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict[str, Any]
-    ) -> Tensor:
+    def attend(self, layer: int, query: Tensor, key: Tensor, value: Tensor, options: dict) -> Tensor:
         """`query` is (batch * beam, heads, new, depth), and so is the result but for the order."""
         batch, beam, new, entries = self.sees.shape
         heads, key_heads = query.shape[1], len(self.articles[0].keys[layer])
         cap, window, bias = (options.get(name) for name in ("softcap", "sliding_window", "position_bias"))
 
         def by_article(each: Tensor) -> Tensor:
-            return (
-                each.unflatten(0, (batch, beam)).transpose(1, 2).reshape(batch, key_heads, -1, each.shape[-1])
-            )
+            by_head = each.unflatten(0, (batch, beam)).transpose(1, 2)
+            return by_head.reshape(batch, key_heads, -1, each.shape[-1])
 
         def scored(queries: Tensor, keys: Tensor) -> Tensor:
             return (queries @ keys.mT / cap).tanh() * cap if cap else queries @ keys.mT
@@ -121,19 +119,15 @@ def registered(base: str) -> str:
     """The name under which a network uses `Pass`. Outside one it uses the library's "sdpa" or "eager"."""
     from transformers import AttentionInterface, AttentionMaskInterface
 
-    def attend(
-        module: Any, *tensors: Any, summlab_pass: Pass | None = None, heads_off: Any = None, **options: Any
-    ) -> Any:
-        query, key, value, mask = tensors
+    def attend(module: Any, *tensors: Any, summlab_pass: Pass | None = None, **options: Any) -> Any:
+        (query, key, value, mask), heads_off = tensors, options.pop("heads_off", ())
         if value.numel() and value.dtype == torch.bfloat16:  # adding positions may have widened the others
             query, key = query.to(value.dtype), key.to(value.dtype)
             if options.get("position_bias") is not None:
                 options["position_bias"] = options["position_bias"].to(value.dtype)
         if summlab_pass is None:
-            eager = sys.modules[type(module).__module__].eager_attention_forward
-            out, _ = AttentionInterface().get_interface(base, eager)(
-                module, query, key, value, mask, **options
-            )
+            own = sys.modules[type(module).__module__].eager_attention_forward if base == "eager" else None
+            out, _ = (own or AttentionInterface()[base])(module, query, key, value, mask, **options)
         else:
             out = summlab_pass.attend(module.layer_idx, query, key, value, options)
         if heads_off and not (summlab_pass and summlab_pass.has_encoder and key.numel()):
@@ -166,10 +160,8 @@ def _hollow_layer() -> type:
         def get_seq_length(self) -> int:
             return self.length
 
-        def update(
-            self, key_states: Tensor, value_states: Tensor, *_: Any, **__: Any
-        ) -> tuple[Tensor, Tensor]:
+        def update(self, keys: Tensor, values: Tensor, *_: Any, **__: Any) -> tuple[Tensor, Tensor]:
             """T5 sizes its position bias by the keys. Several tokens come at once only at the start."""
-            return key_states.expand(-1, -1, self.length + key_states.shape[2], -1), value_states
+            return keys.expand(-1, -1, self.length + keys.shape[2], -1), values
 
     return Hollow

@@ -36,6 +36,7 @@ _SETTINGS = {
     "encoder_repetition_penalty": ("encoder_repetition_penalty", 1.0),
     "first_token": ("forced_bos_token_id", None),
 }
+_ENDS = "min", "max"
 _TOKEN_IDS = "bos_token_id", "pad_token_id", "eos_token_id", "decoder_start_token_id"
 # Settings that summlab's search lacks. A checkpoint that asks for one writes through `generate`.
 _OTHERS = (
@@ -110,12 +111,11 @@ class HubCheckpoint:
         """The search that the checkpoint asks for."""
         given = self._given
         # A language model's own lengths include its prompt, and say nothing of a summary's.
-        lengths = {end: given.get(f"{end}_length") for end in ("min", "max") if self.has_encoder}
-        lengths |= {
-            end: n + self.has_encoder for end in ("min", "max") if (n := given.get(f"{end}_new_tokens"))
-        }
+        lengths = {end: given.get(f"{end}_length") for end in _ENDS if self.has_encoder}
+        lengths |= {end: new + self.has_encoder for end in _ENDS if (new := given.get(f"{end}_new_tokens"))}
         longest = min(lengths.get("max") or _MOST_WRITTEN, limits.OUTPUT_TOKENS, self.positions or 10**9)
         read = self.source_positions or getattr(self.config, "n_positions", self.tokenizer.model_max_length)
+        reads_whole = self.has_encoder and read <= limits.SOURCE_TOKENS
         if self.tokenizer.chat_template:
             prompt = CHAT_PROMPT
         else:
@@ -123,9 +123,7 @@ class HubCheckpoint:
         settings = {name: given.get(key, default) for name, (key, default) in _SETTINGS.items()} | {
             "min_length": min(lengths.get("min") or 0, longest),
             "max_length": longest,
-            "source_length": read
-            if self.has_encoder and read <= limits.SOURCE_TOKENS
-            else min(read, _MOST_READ),
+            "source_length": read if reads_whole else min(read, _MOST_READ),
             "prompt": getattr(self.config, _PROMPT_KEY, prompt),
             "system": getattr(self.config, _SYSTEM_KEY, ""),
             "early_stopping": given.get("early_stopping") is True,
@@ -142,7 +140,7 @@ class HubCheckpoint:
         return {
             **{key: value for key, value in self._given.items() if key in _TOKEN_IDS},
             **{key: getattr(settings, name) for name, (key, _) in _SETTINGS.items()},
-            **{lengths.format(end): getattr(settings, f"{end}_length") for end in ("min", "max")},
+            **{lengths.format(end): getattr(settings, f"{end}_length") for end in _ENDS},
             "eos_token_id": self.stops if len(self.stops) > 1 else self.stops[0],
             "early_stopping": settings.early_stopping,
             "forced_eos_token_id": self.stops[0] if settings.forces_stop else None,
@@ -151,22 +149,18 @@ class HubCheckpoint:
             **(sampling | {"top_k": 0, "num_beams": 1} if settings.samples else {}),
         }
 
-    @cached_property
-    def weights(self) -> int:
-        """How many the network has."""
-        with hub.opening(self.name), torch.device("meta"):
-            return self._kind.from_config(self.config, trust_remote_code=False).num_parameters()
-
     def precision_that_fits(self, device: torch.device) -> Literal["float32", "bfloat16"]:
         """What to hold the weights in: float32, if that leaves room for a copy in bfloat16."""
+        with hub.opening(self.name), torch.device("meta"):
+            weights = self._kind.from_config(self.config, trust_remote_code=False).num_parameters()
         room = psutil.virtual_memory().available  # they pass through the host on their way to a GPU
         room = min(room, torch.cuda.mem_get_info(device)[0]) if device.type == "cuda" else room
-        if 2 * self.weights > room:
+        if 2 * weights > room:
             raise SummlabError(
-                f"{self.name} is too large: it needs {2 * self.weights / 1e9:,.1f} GB in bfloat16, and "
+                f"{self.name} is too large: it needs {2 * weights / 1e9:,.1f} GB in bfloat16, and "
                 f"{room / 1e9:,.1f} GB are free; name a smaller model."
             )
-        return "float32" if 6 * self.weights < room else "bfloat16"
+        return "float32" if 6 * weights < room else "bfloat16"
 
     def network(self, precision: str) -> Any:
         with hub.opening(self.name), adapter.base_files(self._base or self.place) as place:
@@ -178,19 +172,15 @@ class HubCheckpoint:
                 output_loading_info=True,
             )
             # Sinusoidal positions are computed, so Pegasus's checkpoints leave them out.
-            computed = tuple(
-                name for name, each in network.named_modules() if "Sinusoid" in type(each).__name__
-            )
-            lost = [key for key in report["missing_keys"] if not key.startswith(computed)]
+            computed = [name for name, each in network.named_modules() if "Sinusoid" in type(each).__name__]
+            lost = [key for key in report["missing_keys"] if key.removesuffix(".weight") not in computed]
             hub.check_complete(self.name, {"missing_keys": lost})
             network = adapter.merged(network, self.place) if self._base else network
             with suppress(ValueError):  # it cannot cap the scores, for example, as Gemma 2 does
                 network.set_attn_implementation("sdpa")
         if self.config.model_type == "bigbird_pegasus":  # one short text would turn its sparse attention off
-            sparse = self.config.attention_type
-            network.get_encoder().register_forward_pre_hook(
-                lambda module, _: module.set_attention_type(sparse)
-            )
+            encoder, sparse = network.get_encoder(), self.config.attention_type
+            encoder.register_forward_pre_hook(lambda module, _: module.set_attention_type(sparse))
         check_matrices(self.name, [each for each in network.named_parameters() if "bias" not in each[0]])
         return network
 
@@ -199,10 +189,8 @@ class HubCheckpoint:
         own = {"transformers_weights": weights, "dtype": "float32", _PROMPT_KEY: settings.prompt}
         own |= {_SYSTEM_KEY: settings.system}
         with tempfile.TemporaryDirectory() as scratch:
-            self.tokenizer.save_pretrained(scratch)
-            texts = {
-                path.name: path.read_text("utf-8") for path in Path(scratch).iterdir() if path.name in _FILES
-            }
+            saved = map(Path, self.tokenizer.save_pretrained(scratch))
+            texts = {path.name: path.read_text("utf-8") for path in saved if path.name in _FILES}
         texts[CONFIG] = json.dumps(json.loads(self.config.to_json_string()) | own, indent=2)
         texts["generation_config.json"] = json.dumps(self.library_settings(settings), indent=2)
         for name in _FILES:  # the config first, as it is what claims the others
@@ -217,26 +205,19 @@ def check_folder(folder: Path) -> None:
     """Refuse a folder where `HubCheckpoint.write` would replace a user's file."""
     present = [name for name in _FILES if (folder / name).exists()]
     if present and not (CONFIG in present and _PROMPT_KEY.encode() in (folder / CONFIG).read_bytes()):
-        raise SummlabError(
-            f"{folder / present[0]} exists and summlab did not write it; move it, or name another folder."
-        )
+        raise SummlabError(f"{folder / present[0]} exists and summlab did not write it; name another folder.")
 
 
 def _kind(transformers: Any, config: Any, name: str) -> Any:
     """The library's class for a model that writes text."""
     kind, saved_as = type(config), (config.architectures or [config.model_type])[0]
     if not any(task in saved_as for task in ("Classification", "QuestionAnswering", "EncoderModel")):
-        if config.is_encoder_decoder:
-            if kind in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
-                return transformers.AutoModelForSeq2SeqLM
-        elif (
-            kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-            and kind not in transformers.MODEL_FOR_MASKED_LM_MAPPING
-        ):
+        if config.is_encoder_decoder and kind in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
+            return transformers.AutoModelForSeq2SeqLM
+        only_decodes = not config.is_encoder_decoder and kind not in transformers.MODEL_FOR_MASKED_LM_MAPPING
+        if only_decodes and kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
             return transformers.AutoModelForCausalLM
-    raise SummlabError(
-        f"{name} is a {saved_as}, which cannot summarize text; name an encoder-decoder or a chat model."
-    )
+    raise SummlabError(f"{name} is a {saved_as}, which cannot summarize; name a model that writes text.")
 
 
 def _given_settings(transformers: Any, place: str, config: Any) -> dict[str, Any]:
@@ -248,6 +229,5 @@ def _given_settings(transformers: Any, place: str, config: Any) -> dict[str, Any
     for_summaries = (getattr(config, "task_specific_params", None) or {}).get("summarization", {})
     text = config.get_text_config(decoder=True)
     ids = [{key: getattr(each, key, None) for key in _TOKEN_IDS} for each in (text, config)]
-    return {
-        key: value for each in (*ids, for_summaries, own) for key, value in each.items() if value is not None
-    }
+    layers = *ids, for_summaries, own
+    return {key: value for each in layers for key, value in each.items() if value is not None}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -13,42 +13,41 @@ from torch.nn import functional as F
 from summlab.base import hub
 from summlab.base.identity import digest
 from summlab.models.batch import Batch
+from summlab.models.pretrained.attention import Read, Seen
 from summlab.models.pretrained.checkpoint import HubCheckpoint
-from summlab.models.pretrained.decoder import Ran
 from summlab.models.pretrained.text import Layout
 from summlab.search.generation import Generation
+from summlab.search.interface import State
 
 
-class Prompted(NamedTuple):
-    """One article inside its prompt."""
-
-    ids: Tensor  # (1, pieces)
-    encoded: Any  # by the encoder, if there is one
-    first: int  # where the article's own pieces begin
-    words: Tensor  # the word that each of those is in
+class Ran(NamedTuple):
+    logits: Tensor  # (batch, beam * new, words)
+    state: State
+    seen: Seen
 
 
 @dataclass
 class LibraryDecoder:
     checkpoint: HubCheckpoint
     network: Any
+    heads_off: tuple[tuple[int, int], ...] = ()  # only a `SteppedDecoder` can silence them
 
     @classmethod
-    def of(cls, checkpoint: HubCheckpoint, network: Any) -> "LibraryDecoder":
+    def of(cls, checkpoint: HubCheckpoint, network: Any) -> Self:
         network.set_attn_implementation("eager")  # the only one that gives its weights
         network.generation_config = type(network.generation_config)()  # or it would fill in what is unset
         return cls(checkpoint, network)
 
     @hub.quiet()
-    def read(self, layout: Layout) -> Prompted:
+    def read(self, layout: Layout) -> Read:
         ids, encoded = torch.tensor([layout.ids], device=self.network.device), None
         if self.checkpoint.has_encoder:
             encoded = self.network.get_encoder()(input_ids=ids, attention_mask=torch.ones_like(ids))
-        return Prompted(ids, encoded, layout.first, ids.new_tensor(layout.words))
+        return Read(ids, layout.first, ids.new_tensor(layout.words), encoded)
 
     @hub.quiet()
-    def follow(self, article: Prompted, previous: Tensor, watched: Sequence[int] | None) -> Ran:
-        """One forced pass over `previous` (tgt,). It watches every layer's attention if `watched` is None."""
+    def follow(self, article: Read, previous: Tensor, watched: Sequence[int]) -> Ran:
+        """One forced pass over `previous` (tgt,), with the attention of the `watched` layers that exist."""
         count, has_encoder = len(previous), self.checkpoint.has_encoder
         if has_encoder:
             inputs: dict = {"encoder_outputs": article.encoded, "decoder_input_ids": previous[None]}
@@ -64,17 +63,15 @@ class LibraryDecoder:
             for module in self.network.modules():
                 if type(module).__name__.endswith("Attention") and not has_encoder:
                     hooks.enter_context(module.register_forward_hook(keep_last_rows, prepend=True))
-            out = self.network(**inputs, use_cache=False, output_attentions=watched is None or bool(watched))
+            out = self.network(**inputs, use_cache=False, output_attentions=bool(watched))
         layers = out.get("cross_attentions" if has_encoder else "attentions", ())
         layers = [each for each in layers if each is not None]  # a recurrent layer has none
         inside = slice(article.first, article.first + len(article.words))
-        watched = range(len(layers)) if watched is None else watched
-        return Ran(
-            out.logits[:, -count:].float(), {}, {at: [layers[at][0, :, -count:, inside]] for at in watched}
-        )
+        seen = {at: [layers[at][0, :, -count:, inside]] for at in watched if at < len(layers)}
+        return Ran(out.logits[:, -count:].float(), {}, seen)
 
     @hub.quiet()
-    def generate(self, article: Prompted, settings: Generation, prefix: list[int]) -> list[list[int]]:
+    def generate(self, article: Read, settings: Generation, prefix: list[int]) -> list[list[int]]:
         """The `n_best` summaries, each up to its stop token. They begin with `prefix`."""
         stops, start = self.checkpoint.stops, 1 if self.checkpoint.has_encoder else article.ids.shape[1]
 
@@ -87,17 +84,15 @@ class LibraryDecoder:
         options = self.checkpoint.library_settings(settings) | {"logits_processor": [force_prefix]}
         options |= {"attention_mask": torch.ones_like(article.ids), "tokenizer": self.checkpoint.tokenizer}
         rows: list[list[int]] = []
+        seed = int(digest(settings.seed, article.ids)[:15], 16)  # each article has noise of its own
         with torch.random.fork_rng([article.ids.device] if article.ids.is_cuda else []):
-            torch.manual_seed(
-                int(digest(settings.seed, article.ids)[:15], 16)
-            )  # articles get different noise
+            torch.manual_seed(seed)
             # Samples are drawn one by one, so that asking for more does not change the first.
             for count in [1] * settings.n_best if settings.samples else [settings.n_best]:
                 if self.checkpoint.has_encoder:
                     options["encoder_outputs"] = copy(article.encoded)  # `generate` changes it
-                rows += self.network.generate(article.ids, num_return_sequences=count, **options)[
-                    :, start:
-                ].tolist()
+                written = self.network.generate(article.ids, num_return_sequences=count, **options)
+                rows += written[:, start:].tolist()
         rows = [[stops[0] if piece in stops else piece for piece in row] for row in rows]
         return [row[: row.index(stops[0]) + 1] if stops[0] in row else row for row in rows]
 

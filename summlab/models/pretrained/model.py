@@ -1,6 +1,6 @@
 """A checkpoint as a model that summlab searches, traces and trains."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,11 +15,11 @@ from summlab.base import hub
 from summlab.base.errors import SummlabError
 from summlab.base.records import WEIGHTS
 from summlab.kernels.linear import for_inference, twin
-from summlab.models.batch import Batch, Example
+from summlab.models.batch import Batch
 from summlab.models.pretrained.attention import by_word
 from summlab.models.pretrained.checkpoint import CONFIG, HubCheckpoint, check_folder
-from summlab.models.pretrained.decoder import Ran, SteppedDecoder
-from summlab.models.pretrained.library import LibraryDecoder
+from summlab.models.pretrained.decoder import SteppedDecoder
+from summlab.models.pretrained.library import LibraryDecoder, Ran
 from summlab.models.pretrained.probe import Probed, probe
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.models.protocol import Followed, Model
@@ -29,16 +29,6 @@ from summlab.search.interface import Memory, State, Step
 from summlab.text import Vocabulary, tokenize
 
 _BATCH_BYTES = 800 * 2**20  # of keys, values and scores; on CUDA, an eighth of its memory
-# What only summlab's own search and steps can do.
-_NEED_STEPS = (
-    "heads_off",
-    "features",
-    "model_weight",
-    "stop_bonus",
-    "coverage_penalty",
-    "recombine",
-    "splicing",
-)
 
 
 @dataclass(frozen=True)
@@ -82,9 +72,6 @@ class Pretrained(Model):
         """A run holds the checkpoint's small files, so it needs neither the hub nor the first folder."""
         return cls(settings, vocabulary, HubCheckpoint(str(folder)) if (folder / CONFIG).exists() else None)
 
-    def prepare(self, examples: Sequence[Example], counts: Mapping[str, int]) -> None:
-        self.probed()  # a model that could never write is refused before it is trained
-
     def probed(self) -> Probed:
         if self._derived.probed is None:
             self._derived.probed = probe(self.network, self.pieces)
@@ -96,9 +83,7 @@ class Pretrained(Model):
 
     def with_decoding(self, decoding: Decoding) -> Self:
         if not isinstance(decoding, Generation):
-            raise SummlabError(
-                "A pretrained model has search settings of its own; open it with summlab.load."
-            )
+            raise SummlabError("A pretrained model has settings of its own; open it with summlab.load.")
         for token in (decoding.first_token or 0, *decoding.banned):
             if not 0 <= token < self.generates:
                 raise SummlabError(f"{self.checkpoint.name} has no token {token}; it has {self.generates:,}.")
@@ -120,7 +105,7 @@ class Pretrained(Model):
         source = batch.source.where(batch.mask, batch.source[:, :1])  # padding repeats a real token
         return {
             "articles": [decoder.read(self.codec.layout_of(example)) for example in batch.examples],
-            "examples": batch.examples,
+            "example": batch.examples[0],
             "rows": torch.arange(len(batch.examples), device=self.device),
             "words": max(len(example.source) for example in batch.examples),
             "shown": {layer: heads.to(self.device) for layer, heads in enumerate(shown) if heads.any()},
@@ -129,7 +114,8 @@ class Pretrained(Model):
         }, {}
 
     def steer(self, memory: Memory, decoding: Decoding) -> Memory:
-        for name in _NEED_STEPS if self.generates_itself else ():
+        scoring = "features", "model_weight", "stop_bonus", "coverage_penalty"
+        for name in ("heads_off", "recombine", "splicing", *scoring) if self.generates_itself else ():
             if getattr(decoding, name) != getattr(Generation, name):
                 raise SummlabError(
                     f"{self.checkpoint.name} writes through the library's generate, which has no {name}; "
@@ -151,13 +137,9 @@ class Pretrained(Model):
     def generate(self, memory: Memory) -> list[list[int]]:
         words, given = self.generation.prefix_words, self.generation.prefix
         typed = tokenize(given) if isinstance(given, str) else None
-        prefix = (
-            self.codec.target(replace(memory["examples"][0], target=words, summary=typed)) if words else []
-        )
+        prefix = self.codec.target(replace(memory["example"], target=words, summary=typed)) if words else []
         if len(prefix) > self.generation.steps:
-            raise SummlabError(
-                f"The prefix is longer than max_length, {self.generation.max_length}; raise that."
-            )
+            raise SummlabError("The prefix is longer than max_length; raise that.")
         return self._decoder().generate(memory["articles"][0], self.generation, prefix)
 
     def reorder_state(self, state: State, rows: Tensor, parents: Tensor) -> State:
@@ -169,9 +151,8 @@ class Pretrained(Model):
         log_probs = torch.zeros_like(batch.target, dtype=torch.float32)
         for row, (article, mask) in enumerate(zip(memory["articles"], batch.target_mask, strict=True)):
             logits = self._decoder().follow(article, batch.previous[row, mask], []).logits[0]
-            log_probs[row, mask] = self._one_stop(logits.log_softmax(-1))[
-                range(len(logits)), batch.target[row, mask]
-            ]
+            chosen = self._one_stop(logits.log_softmax(-1)).gather(1, batch.target[row, mask, None])
+            log_probs[row, mask] = chosen[:, 0]
         return Followed(log_probs)
 
     def attention_by_head(self, memory: Memory, row: int, ids: Tensor) -> Tensor | None:
@@ -190,25 +171,18 @@ class Pretrained(Model):
     def state_dict(self, *_: Any, **__: Any) -> Any:
         """By the library's names, and tied weights once, so that `from_pretrained` reads a run's own file."""
         every, once = (dict(self.network.named_parameters(remove_duplicate=each)) for each in (False, True))
-        return {
-            name: value
-            for name, value in self.network.state_dict().items()
-            if name in once or name not in every
-        }
+        again = every.keys() - once.keys()
+        return {name: value for name, value in self.network.state_dict().items() if name not in again}
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *_: Any, **__: Any) -> Any:
-        if differing := sorted(state_dict.keys() ^ self.state_dict().keys()):
-            raise RuntimeError(f"only one of them has {differing[0]}")
         self._derived, own = _Derived(), self.state_dict()
+        if differing := sorted(state_dict.keys() ^ own.keys()):
+            raise RuntimeError(f"only one of them has {differing[0]}")
         # A run's best weights are already mapped from its file. Writing them again would take memory.
-        new = {
-            name: each for name, each in state_dict.items() if not torch.equal(each.to(own[name]), own[name])
-        }
+        new = {key: each for key, each in state_dict.items() if not torch.equal(each.to(own[key]), own[key])}
         return self.network.load_state_dict(new, strict=False)
 
-    @classmethod
-    def check_export(cls, folder: Path) -> None:
-        check_folder(folder)
+    check_export = staticmethod(check_folder)
 
     def export(self, folder: Path) -> None:
         self.checkpoint.write(folder, WEIGHTS, self.generation)
@@ -221,8 +195,7 @@ class Pretrained(Model):
             kind = LibraryDecoder if self.generates_itself else SteppedDecoder
             with hub.quiet():
                 derived.decoder, derived.made_for = kind.of(self.checkpoint, self._twin(wanted[0])), wanted
-        heads_off = self.generation.heads_off if not self.generates_itself else ()
-        return replace(derived.decoder, heads_off=heads_off) if heads_off else derived.decoder
+        return replace(derived.decoder, heads_off=self.generation.heads_off)
 
     def _twin(self, precision: str) -> Any:
         if precision == "int8" and self.device.type != "cpu":
@@ -254,10 +227,8 @@ class Pretrained(Model):
         """(layers, heads): 1 for this head, or for all of the layer's."""
         chosen = torch.zeros_like(self.probed().heads)
         if not (1 <= layer <= len(chosen) and (head is None or 1 <= head <= chosen.shape[1])):
-            raise SummlabError(
-                f"{self.checkpoint.name} has {len(chosen)} layers of {chosen.shape[1]} heads; "
-                "choose among them, counting from 1."
-            )
+            sizes = f"{len(chosen)} layers of {chosen.shape[1]} heads"
+            raise SummlabError(f"{self.checkpoint.name} has {sizes}; choose among them, counting from 1.")
         chosen[layer - 1, slice(None) if head is None else head - 1] = 1
         return chosen
 

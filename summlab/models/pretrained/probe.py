@@ -35,12 +35,9 @@ SUMMARY = (
     "about two million pounds. Fishing crews landed their first mackerel before noon. Divers cleared the "
     "channel of granite blocks. The county council has asked ministers for an emergency grant."
 )
-_HEADS = 4
+_HEADS, _MOST_LAYERS = 4, 1000
 _TOLERANCE = {torch.float32: 0.01, torch.bfloat16: 0.5}  # of a log-probability
-_ORDINARY = {
-    "full_attention",
-    "sliding_attention",
-}  # other layers, such as chunked ones, differ on long texts
+_ORDINARY = {"full_attention", "sliding_attention"}  # chunked layers, for one, differ only on long texts
 
 
 class Probed(NamedTuple):
@@ -59,7 +56,7 @@ def probe(network: Any, pieces: Pieces) -> Probed:
     ids, previous = batch.target[0], batch.previous[0]
     with hub.opening(checkpoint.name):
         library = LibraryDecoder.of(checkpoint, twin(network))
-        logits, _, seen = library.follow(prompted := library.read(layout), previous, None)
+        logits, _, seen = library.follow(prompted := library.read(layout), previous, range(_MOST_LAYERS))
 
     piece_values, layers = None, getattr(checkpoint.config.get_text_config(decoder=True), "layer_types", None)
     if _ORDINARY.issuperset(layers or ()) and not checkpoint.other_settings:
@@ -69,12 +66,9 @@ def probe(network: Any, pieces: Pieces) -> Probed:
             for token in previous[:3]:
                 step, state, _ = decoder.run([article], state, token.view(1, 1, 1), [])
                 steps.append(step)
-            whole, _, watched = decoder.follow(article, previous, list(seen))
-            ours, theirs = torch.cat([*steps, whole], 1), torch.cat([logits[:, :3], logits], 1)
-            gap = (ours.log_softmax(-1) - theirs.log_softmax(-1))[0].gather(
-                1, torch.cat([ids[:3], ids])[:, None]
-            )
-            if gap.abs().max() <= _TOLERANCE[network.dtype] and len(watched) == len(article.keys):
+            steps.append(decoder.follow(article, previous, []).logits[:, 3:])
+            gaps = (torch.cat(steps, 1).log_softmax(-1) - logits.log_softmax(-1))[0].gather(1, ids[:, None])
+            if gaps.abs().max() <= _TOLERANCE[network.dtype] and len(seen) == len(article.keys):
                 piece_values = sum(each[:, 0].numel() for each in (*article.keys, *article.values))
 
     if not seen:

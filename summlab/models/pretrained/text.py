@@ -50,9 +50,8 @@ class Pieces:
             each.no_padding()
         self.plain.encode_special_tokens = True  # "</s>" in an article is only text
         unk, pad, stop = tokenizer.unk_token_id, tokenizer.pad_token_id, checkpoint.stops[0]
-        self.specials = Specials(
-            _NO_ID if unk is None else unk, stop if pad is None else pad, checkpoint.start, stop
-        )
+        unk, pad = _NO_ID if unk is None else unk, stop if pad is None else pad
+        self.specials = Specials(unk, pad, checkpoint.start, stop)
         added = self.marked.get_added_tokens_decoder().items()
         self.markers = {at for at, token in added if token.special and at != unk}
         self.unseen = self.markers - {at for at, token in added if TAG.fullmatch(token.content)}
@@ -120,9 +119,8 @@ class PieceCodec(Codec):
         tokens = article_tokens(article, 2 * limit)  # a piece may hold two words, such as `),`
         count = self.layout(tokens, len(tokens.words)).reached if tokens.words else 0
         starts, cut = [at for at in tokens.sentence_starts if at < count], count < len(tokens.words)
-        return Tokens(
-            tokens.text, tokens.words[:count], tokens.spans[:count], starts, tokens.truncated or cut
-        )
+        words, spans = tokens.words[:count], tokens.spans[:count]
+        return Tokens(tokens.text, words, spans, starts, tokens.truncated or cut)
 
     def layout(self, article: Tokens, count: int) -> Layout:
         """The first `count` words, cut to fit. Prompt and article are one text, as the model was taught."""
@@ -150,11 +148,9 @@ class PieceCodec(Codec):
             )
         starts, ends = zip(*spans, strict=True)
         words = [min(bisect_right(ends, a - start), len(ends) - 1) for _, (a, _) in own[:room]]
-        reached = (
-            max(words[-1] + 1, bisect_left(starts, own[room - 1][1][1] - start))
-            if len(own) > room
-            else len(ends)
-        )
+        reached = len(ends)
+        if len(own) > room:
+            reached = max(words[-1] + 1, bisect_left(starts, own[room - 1][1][1] - start))
         return Layout([*before, *(piece for piece, _ in own[:room]), *after], len(before), words, reached)
 
     def layout_of(self, example: Example) -> Layout:
@@ -162,10 +158,9 @@ class PieceCodec(Codec):
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         sources = [self.layout_of(example).ids for example in examples]
-        rooms = [
-            min(self._positions - len(ids) * (not self._has_encoder), limits.OUTPUT_TOKENS) for ids in sources
-        ]
+        rooms = [self._positions - len(ids) * (not self._has_encoder) for ids in sources]
         targets = [self.target(example)[: room - 1] for example, room in zip(examples, rooms, strict=True)]
+        targets = [ids[: limits.OUTPUT_TOKENS - 1] for ids in targets]
         return Batch.of_ids(examples, self.pieces.tokens, self.specials, sources, targets)
 
     def positions(self, example: Example) -> Spans:
@@ -210,18 +205,13 @@ class PieceCodec(Codec):
         together = f"{self._system}\n\n{user}" if self._system else user
         if not self._chats:
             return together
-        render = partial(
-            self.pieces.checkpoint.tokenizer.apply_chat_template,
-            tokenize=False,
-            add_generation_prompt=True,
-            enable_thinking=False,
-        )
-        text = render([{"role": "user", "content": together}])
+        tokenizer = self.pieces.checkpoint.tokenizer
+        render = partial(tokenizer.apply_chat_template, tokenize=False, add_generation_prompt=True)
+        text = render([{"role": "user", "content": together}], enable_thinking=False)
         if self._system:
+            messages = [{"role": "system", "content": self._system}, {"role": "user", "content": user}]
             with suppress(TemplateError):  # some templates, such as Gemma 2's, refuse a system message
-                apart = render(
-                    [{"role": "system", "content": self._system}, {"role": "user", "content": user}]
-                )
+                apart = render(messages, enable_thinking=False)
                 text = apart if self._system.strip() in apart else text
         # DeepSeek-R1's template opens the reasoning, which would use up `max_length`.
         return text + "\n</think>\n\n" * text.rstrip().endswith("<think>")
@@ -233,18 +223,16 @@ class PieceCodec(Codec):
         else:
             text = typed(example.summary, len(example.target))[0]
         goes_on = not self._has_encoder and not self._chats and not self._after[-1:].isspace()
-        return self._opening + self.pieces.of(
-            " " * (goes_on and bool(text)) + " ".join(_encodable(text).split())
-        )
+        text = " ".join(_encodable(text).split())
+        return self._opening + self.pieces.of(f" {text}" if goes_on and text else text)
 
 
 def typed(tokens: Tokens, count: int) -> tuple[str, Spans]:
     """The first `count` tokens in their own case and spacing, without what lay unread between them."""
     parts, spans, size = [], [], 0
     for at in range(min(count, len(tokens.words))):
-        gap = (
-            tokens.text[tokens.spans[at - 1][1] : tokens.spans[at][0]] if at and tokens.is_spaced(at) else ""
-        )
+        spaced = at and tokens.is_spaced(at)
+        gap = tokens.text[tokens.spans[at - 1][1] : tokens.spans[at][0]] if spaced else ""
         gap = gap.replace("\r\n", "\n") if not gap or gap.isspace() else "\n" if "\n" in gap else " "
         parts.append(gap + tokens.written(at))
         spans.append((size + len(gap), size := size + len(parts[-1])))
