@@ -37,10 +37,6 @@ class BeamNode(NamedTuple):
     fate: Fate  # chosen: on the path of the summary
     parts: dict[str, float] | None = None  # they add up to the score: "model", then each feature or rule
 
-    @property
-    def log_prob(self) -> float:
-        return self.score
-
     @classmethod
     def of(cls, parent: Any, word: Any, score: Any, fate: Any, parts: Any = None) -> "BeamNode":
         """From its JSON."""

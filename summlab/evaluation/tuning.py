@@ -27,7 +27,7 @@ from summlab.search.features import Feature, Features
 from summlab.search.lattice import Hypothesis
 from summlab.summarizer import Summarizer, load
 from summlab.summarizer.encoded import EncodedBatch, read_batches
-from summlab.summarizer.searching import Search, empty_beam
+from summlab.summarizer.searching import empty_beam
 
 ABS_PLUS = ("unigram", "bigram", "trigram", "reorder", "entity")
 _REACH = 1.5  # how far a weight may move in a round: the pool says little about distant weights
@@ -173,9 +173,8 @@ def _n_best(
 ) -> Iterator[tuple[int, dict[tuple, tuple]]]:
     """Each article's number, and its hypotheses from the best down, as {(text, ids): (base, values)}."""
     weights, model = [dict(decoding.features)[name] for name in names], summarizer.model
-    search = Search(summarizer.features, summarizer.rules, summarizer.decoding)
     for part, encoded in read_batches(model, [(article, None) for article in articles], decoding):
-        found = search.run(encoded).n_best(decoding.beam)
+        found = summarizer.search.run(encoded).n_best(decoding.beam)
         totals = feature_totals(encoded, found, [summarizer.features[name] for name in names])
         for row, (at, hypotheses) in enumerate(zip(part, found, strict=True)):
             entries = {}

@@ -34,6 +34,7 @@ class Decoding:
     p_gen: float | None = None  # force the gate
     splicing: Splicing = "free"  # how a sentence may be put together from the article; see `splicing.py`
     dangling_pronouns: bool = False  # under those rules, whether a pronoun may lose the sentence before it
+    in_order: bool = True  # under those rules, whether sentences keep the article's order, from its lead
     temperature: float | None = None  # above 0, words are sampled and `beam` is not used
     top_p: float = 1.0  # sample among the likeliest words that hold this much of the probability
     seed: int = 0  # of the sampling

@@ -63,6 +63,3 @@ class DetailedLattice(Lattice):
             if abs(amount) > 1e-5:
                 added[stage.name] = added.get(stage.name, 0) + amount
         return added
-
-    def tried(self, article):  # type: ignore[no-untyped-def]
-        return type("Tried", (dict,), {"lattice": self, "__bool__": lambda _: True})(super().tried(article))

@@ -13,7 +13,6 @@ from summlab.search.interface import IMPOSSIBLE, Step
 from summlab.search.rules import Rule
 
 Seen = dict[str, Tensor]  # what is kept of a step, as tensors (batch, beam, ...) that nothing else changes
-Observer = Any
 
 
 class Node(NamedTuple):

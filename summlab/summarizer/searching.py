@@ -39,7 +39,7 @@ class Search:
     def n_best(self, encoded: EncodedBatch, system: str) -> list[Trace]:
         """One article's best summaries, or its samples, with all their detail."""
         if encoded.model.generates_itself:
-            return tracing.generated(encoded, system, DetailedLattice)
+            return self._generated(encoded, system, DetailedLattice)
         decoding, traces = encoded.decoding, []
         searches, count = (decoding.n_best, 1) if decoding.samples else (1, decoding.n_best)
         for sample in range(searches):
@@ -51,7 +51,7 @@ class Search:
     def best(self, encoded: EncodedBatch, system: str) -> list[Trace]:
         """Each article's best summary, without the alternatives, the reasons or the beam."""
         if encoded.model.generates_itself:
-            return tracing.generated(encoded, system, Lattice)[:1]
+            return self._generated(encoded, system, Lattice)[:1]
         return tracing.searched(encoded, system, self.run(encoded), 1)
 
     def run(self, encoded: EncodedBatch, kind: type[Lattice] = Lattice, sample: int = 0) -> Lattice:
@@ -67,6 +67,12 @@ class Search:
                 kept = [torch.tensor([*best.tokens, stop][:step]) for (best,) in found.n_best(1)]
                 prefix = Prefix(pad_sequence(kept, True, -1).to(encoded.model.device), (), _KEPT)
         return self._run(encoded, prefix, kind, sample)
+
+    def _generated(self, encoded: EncodedBatch, system: str, kind: type[Lattice]) -> list[Trace]:
+        if self.rules:
+            raise SummlabError(f"{system} writes through the library's generate, so remove your own rules.")
+        paths = [tracing.Path(0, ids) for ids in encoded.model.generate(encoded.memory)]
+        return [tracing.forced(encoded, system, path, kind) for path in paths]
 
     def _run(self, encoded: EncodedBatch, prefix: Prefix, kind: type[Lattice], sample: int) -> Lattice:
         decoding, last = encoded.decoding, []
@@ -154,7 +160,3 @@ def _prefix(encoded: EncodedBatch) -> Prefix:
             f"The prefix is longer than max_length, {encoded.decoding.max_length}; raise that."
         )
     return Prefix(forced.target.masked_fill(~forced.target_mask, -1), ())
-
-
-def search(encoded, features, defaults, observe=None):  # type: ignore[no-untyped-def]
-    return Search(features, (), defaults).run(encoded, observe or Lattice)

@@ -31,35 +31,25 @@ class Path(NamedTuple):
     found: Hypothesis | None = None  # if the search found it
     is_reference: bool = False
 
-    @classmethod
-    def of(cls, row: int, found: Hypothesis, encoded: EncodedBatch) -> "Path":
-        return cls(row, found.tokens + [encoded.batch.specials.stop] * found.stopped, found)
-
-    @classmethod
-    def of_reference(cls, encoded: EncodedBatch) -> "Path":
-        return cls(0, encoded.batch.target[0][encoded.batch.target_mask[0]].tolist(), is_reference=True)
-
 
 def searched(encoded: EncodedBatch, system: str, lattice: Lattice, count: int) -> list[Trace]:
     """The traces of each article's `count` best hypotheses."""
     found = [(row, each) for row, best in enumerate(lattice.n_best(count)) for each in best]
     choices = Choices(lattice, encoded.decoding) if isinstance(lattice, DetailedLattice) else None
-    paths = [Path.of(row, each, encoded) for row, each in found]
+    stop = encoded.batch.specials.stop
+    paths = [Path(row, each.tokens + [stop] * each.stopped, each) for row, each in found]
     return _traces(encoded, system, paths, lattice.observed([each for _, each in found]), choices)
 
 
 @torch.no_grad()
 def followed(encoded: EncodedBatch, system: str) -> Trace:
     """The trace of the model being made to write its one article's reference."""
-    return _forced(encoded, system, Path.of_reference(encoded), DetailedLattice)
+    ids = encoded.batch.target[0][encoded.batch.target_mask[0]].tolist()
+    return forced(encoded, system, Path(0, ids, is_reference=True), DetailedLattice)
 
 
-def generated(encoded: EncodedBatch, system: str, kind: type[Lattice]) -> list[Trace]:
-    """The traces of a model that writes its one article's summaries without the search."""
-    return [_forced(encoded, system, Path(0, ids), kind) for ids in encoded.model.generate(encoded.memory)]
-
-
-def _forced(encoded: EncodedBatch, system: str, path: Path, kind: type[Lattice]) -> Trace:
+def forced(encoded: EncodedBatch, system: str, path: Path, kind: type[Lattice]) -> Trace:
+    """The trace of one article's path that the search did not find."""
     start = encoded.batch.specials.start
     words, steps = encoded.batch.source.new_tensor([[start, *(path.ids or [start])]]), []
     target = words[:, 1:, None]
@@ -151,8 +141,8 @@ def _ending(encoded: EncodedBatch, ids: list[int]) -> Ending:
 def _weights(encoded: EncodedBatch, attention: Tensor) -> np.ndarray:
     """(steps, src): each source word's weight. Attention that was forced is on single words already."""
     weights = encoded.model.source_weights(attention)
-    if forced := [step for step, _ in encoded.decoding.attend if step < len(attention)]:
-        weights[forced] = attention[forced]
+    if attended := [step for step, _ in encoded.decoding.attend if step < len(attention)]:
+        weights[attended] = attention[attended]
     return _array(weights)
 
 
@@ -213,16 +203,3 @@ def _heads(
     ]
     weights, units = (_array(torch.stack(each)) for each in zip(*best, strict=True))
     return {"head_attention": weights, "head_units": units.astype(np.int32)}
-
-
-summary_observer, detailed_observer = Lattice, DetailedLattice
-
-
-def forced(encoded, paths, observe):  # type: ignore[no-untyped-def]
-    return None
-
-
-def traces(encoded, paths, seen, system, tried=None):  # type: ignore[no-untyped-def]
-    if seen is None:
-        return [followed(encoded, system)]
-    return _traces(encoded, system, paths, seen, tried and Choices(tried.lattice, encoded.decoding))

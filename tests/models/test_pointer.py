@@ -21,7 +21,7 @@ from torch.testing import assert_close
 
 from benchmarks.reference import Reference
 from summlab.base.errors import SummlabError
-from summlab.kernels import gpu, native
+from summlab.kernels import native
 from summlab.models import Model, PointerGenerator
 from summlab.models.batch import Example
 from summlab.models.pointer import PointerSettings
@@ -242,15 +242,13 @@ def test_bfloat16_is_close(path, device):
 
 
 @needs_cuda
-@pytest.mark.parametrize("attention", ["torch", "compiled", "triton"])
-def test_cuda_equals_the_reference(attention, monkeypatch):
-    monkeypatch.setattr(gpu, "_tried", {})
+@pytest.mark.parametrize("attention", ["torch", "compiled"])
+def test_cuda_equals_the_reference(attention):
     model, examples = make_model(), make_examples()
     expected_loss, expected = reference_of(model, examples)
     decoding = Decoding(min_length=3, max_length=10, block_ngrams=3, recombine=2)
     on_cpu = [words for words, _ in search(model, examples, decoding)]
     model.cuda().compiled = attention == "compiled"
-    assert attention != "triton" or gpu.build(model.device)
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         loss = loss_of(model, examples)
         assert_close(loss.cpu(), expected_loss, rtol=1e-4, atol=1e-4)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from summlab.search.grammar.clauses import cuts
-from summlab.search.grammar.pronouns import dangling
+from summlab.search.grammar.pronouns import kinds, unresolved
 from summlab.search.grammar.words import WORDS
 from summlab.text import tokenize
 
@@ -39,13 +39,28 @@ def compressions(sentence):
         ("The pier - a relic - has closed.", ["The pier has closed"]),
         ("Ann Lee (left) won the race.", ["Ann Lee won the race"]),
         ("On Monday, the old pier was closed.", ["The old pier was closed"]),
-        ("Police said that the old pier was unsafe.", ["The old pier was unsafe"]),
-        ("The old pier was badly damaged, police said.", ["The old pier was badly damaged"]),
-        ("Hull manager Ann Lee has resigned.", ["Ann Lee has resigned"]),
         ("The storm wrecked the pier, leaving two boats adrift.", ["The storm wrecked the pier"]),
         ("The storm wrecked the pier and sank two boats.", ["The storm wrecked the pier"]),
         ("The council closed the pier after a plank fell off.", ["The council closed the pier"]),
         ("Zarvex is a small town that makes cheese.", ["Zarvex is a small town"]),
+        ("Ann Lee is an actress, noted for her comedies.", ["Ann Lee is an actress"]),
+        # A statement keeps who said it.
+        ("Police said that the old pier was unsafe.", []),
+        ("Defence spokesman Ann Lee said the pier was safe.", []),
+        ("According to police, the old pier was unsafe.", []),
+        ("The old pier was badly damaged, police said.", []),
+        (
+            "The storm wrecked the pier, leaving two boats adrift, Lee said.",
+            ["The storm wrecked the pier, Lee said"],
+        ),
+        (
+            "The mayor took the money after the vote, Lee said, adding that it was spent.",
+            ["The mayor took the money, Lee said, adding that it was spent"],
+        ),
+        (
+            "The mayor took the money after the vote according to Lee.",
+            ["The mayor took the money according to Lee"],
+        ),
         # A claim keeps its negation, its condition and its hedge.
         ("The council did not close the pier because of the storm.", []),
         ("The council will close the old pier, unless it is mended.", []),
@@ -61,10 +76,7 @@ def compressions(sentence):
         ("The son of manager Ann Lee has resigned.", []),
         ("The pier fell down, the mayor, Ann Lee, told reporters.", []),
         ("An old man arrested in Hull after a crash has been charged.", []),
-        (
-            "Police said the owner of the big boat in the harbour was drunk.",
-            ["The owner of the big boat in the harbour was drunk"],
-        ),
+        ("Police said the owner of the big boat in the harbour was drunk.", []),
         ("Lee said the man who took the boat in the harbour was drunk.", []),
         ("Police said that he was drunk all day.", []),
         ("The shop sells apples, pears, a few plums and figs.", []),
@@ -108,7 +120,7 @@ def test_any_tokens_can_be_cut():
     for _ in range(4000):
         words = [rng.choice(rng.choice(classes)) for _ in range(rng.randint(0, 25))]
         check_order(words)
-        assert dangling(words, words[:3]) in [None, *range(len(words))]
+        assert unresolved(words, kinds(words[:3])) in [None, *range(len(words))]
 
 
 def test_most_real_sentences_can_be_used_and_many_shortened(real_data):
@@ -141,4 +153,4 @@ def test_most_real_sentences_can_be_used_and_many_shortened(real_data):
 )
 def test_a_pronoun_needs_something_to_stand_for(earlier, sentence, pronoun):
     words = tokenize(sentence).words
-    assert dangling(words, tokenize(earlier).words) == (pronoun and words.index(pronoun))
+    assert unresolved(words, kinds(tokenize(earlier).words)) == (pronoun and words.index(pronoun))

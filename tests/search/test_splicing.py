@@ -34,9 +34,9 @@ def allowed(words, cuts):
     return {sentence for start in cuts.starts for sentence in onward(start)}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_wide_beam_finds_exactly_the_summaries_that_the_cuts_allow(monkeypatch, seed):
-    draw = random.Random(seed)
+    draw, in_order = random.Random(seed), seed >= 12
     sentences = [[first, *draw.choices(["ox", "elk", "yak"], k=3), "."] for first in ("ann", "bob")]
     cuts = [
         Cuts((0, draw.randint(1, 2)), (draw.choice([(1, 3), (2, 3), (3, 4)]),), (draw.randint(2, 3), 5))
@@ -47,7 +47,9 @@ def test_a_wide_beam_finds_exactly_the_summaries_that_the_cuts_allow(monkeypatch
         tokenize("\n\n".join(map(" ".join, sentences))),
         Vocabulary(["ann", "bob", "ox", "elk", "yak", "."]),
     )
-    decoding = Decoding(beam=256, n_best=256, min_length=1, max_length=14, splicing="asides")
+    decoding = Decoding(
+        beam=256, n_best=256, min_length=1, max_length=14, splicing="asides", in_order=in_order
+    )
     route = splicing.route(source, list(itertools.pairwise(range(11))), decoding)
     ids = torch.tensor([vocabulary.encode(source.words)])
     rule = splicing.Splices(ids, ids[:, -1], [route], decoding, insists=False)
@@ -62,7 +64,7 @@ def test_a_wide_beam_finds_exactly_the_summaries_that_the_cuts_allow(monkeypatch
         first
         | second
         | {a + b for a in first for b in second}
-        | {b + a for a in first for b in second - both}
+        | {b + a for a in first for b in second - both if not in_order}
         == written
     )
 
@@ -117,7 +119,7 @@ def test_a_name_keeps_its_own_predicate(news):
 @pytest.mark.slow
 def test_a_pronoun_comes_only_after_the_sentence_that_it_leans_on(news):
     def before_she(allowed):
-        texts = every_summary(news, splicing="asides", dangling_pronouns=allowed)
+        texts = every_summary(news, splicing="asides", dangling_pronouns=allowed, in_order=False)
         pairs = (pair for text in texts for pair in itertools.pairwise(["", *text.splitlines()]))
         return {"Quist" in before for before, line in pairs if line.startswith("She")}
 
@@ -146,3 +148,31 @@ def test_batch_mates_change_nothing(news):
     assert [trace.summary for trace in news.traces(articles, **ruled)] == [
         str(news.summarize(each, **ruled)) for each in articles
     ]
+
+
+def test_sentences_keep_the_articles_order_and_skipping_has_its_price(news):
+    lines = [
+        "Floods closed both bridges over the river at Hull on Monday.",
+        "Police said the damage was the worst in years.",
+        "Ferries carried ten thousand people.",
+        "Ferries will run all week.",
+    ]
+    settings = {"beam": 64, "n_best": 64, "min_length": 1, "features": {}, "model_weight": 0}
+    best, prices = news.summarize(" ".join(lines), **settings), {}
+    for each in (best, *best.others):
+        if set(written := str(each).splitlines()) <= set(lines):
+            last = [node for node in each.trace.beam if node.fate == "chosen"][-1]
+            prices[tuple(map(lines.index, written))] = -last.parts.get("skipped_sentences", 0)
+    every = [chosen for size in range(1, 5) for chosen in itertools.combinations(range(4), size)]
+    # "The damage" cannot open a summary, and a start after the lead costs 30 more.
+    assert prices == pytest.approx(
+        {chosen: chosen[-1] + 1 - len(chosen) + 30 * (chosen[0] > 0) for chosen in every if chosen[0] != 1}
+    )
+
+
+def test_a_sentence_from_the_middle_of_a_quotation_is_not_stated_as_a_fact():
+    source = tokenize(
+        'Lee was charged on Monday. "He is innocent. The officers planted the knife. We will appeal," '
+        "his lawyer said. The trial starts in June."
+    )
+    assert [bool(cuts.starts) for cuts in splicing.sentence_cuts(source, "asides")] == [1, 0, 0, 0, 1]

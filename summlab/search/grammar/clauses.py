@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from summlab.search.grammar import ends, skips, starts
 from summlab.search.grammar.outline import Outline, outside
-from summlab.search.grammar.pronouns import dangling
+from summlab.search.grammar.pronouns import unresolved
 from summlab.search.grammar.words import QUALIFIERS
 from summlab.text.sentences import Span
 
@@ -39,14 +39,15 @@ def cuts(words: Sequence[str]) -> Cuts:
         return Cuts((), (), (len(words),))
 
     later = [
-        *starts.after_scene(shape, first, subject),
-        *starts.after_title(shape, subject, verb, asides),
-        *starts.after_source(shape, verb, source, asides),
+        at
+        for at in starts.after_scene(shape, first, subject)
+        if unresolved(words[shape.places[at] :]) is None
     ]
-    later = [at for at in later if dangling(words[shape.places[at] :]) is None]
-    counted = outside(max([subject, *later]), len(shape.words), asides)[_SHORTEST:]
+    counted = outside(subject, len(shape.words), asides)[_SHORTEST:]
     stops = {shape.places[at] for at in ends.ends(shape, subject, verb, source, asides) if at in counted}
-    gaps = {(shape.places[a], shape.places[b]) for a, b in [*asides, *skips.trimmings(shape, subject, verb)]}
+    gaps = {(shape.places[a], shape.places[b]) for a, b in asides}
+    if ends.is_speech(shape, source):  # who said it is kept, so an early end leads on to that
+        gaps, stops = gaps | {(stop, shape.places[source]) for stop in stops}, set()
     for a, b in reversed(shape.brackets):  # each joins the skip or the end that it touches
         if a > shape.places[first] and words[a + 1] not in QUALIFIERS:
             gaps |= {(a, b), *((a, stop) for start, stop in gaps if start == b)}

@@ -9,7 +9,6 @@ from summlab.search.grammar.words import (
     FUNCTION_WORDS,
     OPENERS,
     PAUSES,
-    QUOTATION,
     REPORTING,
     STEMS,
     SURE,
@@ -27,38 +26,43 @@ from summlab.text.sentences import Span
 _UNFINISHED = FUNCTION_WORDS - {"it", "her", "today", "yesterday", "again"} | REPORTING | PAUSES
 _AFTER_PARTICIPLES = (FUNCTION_WORDS | WORDS.objects | WORDS.numbers) - CONJUNCTIONS
 _UNLIKE_NOUNS = FUNCTION_WORDS - {"and"} | PAUSES
+_SAYING = WORDS.saying | WORDS.hedges | {"according", "wrote", "writes", "testified", "recalled"}
 _SCOPING = WORDS.negations | WORDS.rankings  # `was not fired because`, `the first to win after`
 
 
 def trailing_source(shape: Outline, subject: int) -> int:
-    """The comma before a closing `police said` or `according to ...`; failing that, the end."""
+    """Where a closing `, police said` or `according to ...` begins; failing that, the end."""
     parts = shape.parts(subject)
-    for index, (a, b) in list(enumerate(parts))[1:][-3:]:
-        if shape[a - 1] != "," or shape[a] in OPENERS or shape[a] in CONJUNCTIONS or is_gerund(shape[a]):
-            continue
+    for index, (a, b) in enumerate(parts):
+        is_clause = not (shape[a] in OPENERS or shape[a] in CONJUNCTIONS or is_gerund(shape[a]))
         verbs = [
             at for at in range(a, b) if shape[at] in REPORTING and (shape.tensed[at] or is_past(shape[at]))
         ]
-        is_bare = verbs and not (
-            SURE in shape.tensed[verbs[-1] + 1 :] or {"that", QUOTATION} & {*shape.words[verbs[-1] :]}
-        )
-        if not (is_bare or shape[a] == "according"):
-            continue
-        earlier = [(shape.main_verb(c, d), d) for c, d in parts[:index] if shape[c] not in WORDS.relatives]
-        stops = [d for verb, d in earlier if shape.is_sure(verb) or (verb and index == 1)]
-        if stops:
-            return stops[-1] if verbs[:1] == [a] else a - 1  # `It fell, the mayor, Ann Lee, said`
+        if "according" in shape.words[a + 1 : b]:
+            return shape.words.index("according", a + 1)
+        if index and ((is_clause and verbs) or shape[a] == "according"):
+            earlier = [
+                (shape.main_verb(c, d), d) for c, d in parts[:index] if shape[c] not in WORDS.relatives
+            ]
+            if stops := [d for verb, d in earlier if shape.is_sure(verb) or (verb and index == 1)]:
+                return stops[-1] if verbs[:1] == [a] else a - 1  # `It fell, the mayor, Ann Lee, said`
     return len(shape.words)
+
+
+def is_speech(shape: Outline, source: int) -> bool:
+    """Whether a `trailing_source` names who said it, as `, known for her films` does not."""
+    return any(
+        (word in _SAYING and (shape[at - 1] != "," or shape[at + 1] not in WORDS.prepositions))
+        or (word in REPORTING and shape.tensed[at] and shape[at - 1] != ",")
+        for at, word in enumerate(shape.words[source:], source)
+    )
 
 
 def ends(shape: Outline, subject: int, verb: int, source: int, asides: Sequence[Span]) -> Iterator[int]:
     """Each place where every clause that has opened has its verb, and what follows only adds to it."""
-    tail = set(shape.words[source:])
-    if (
-        tail & WORDS.hedges or {"told", "was"} <= tail or shape[subject] in WORDS.auxiliaries
-    ):  # `Had she known`
+    if shape[subject] in WORDS.auxiliaries:  # `Had she known`
         return
-    if tail:
+    if source < len(shape.words) and not is_speech(shape, source):
         yield source
     needed, seen = _last_needed(shape, verb, source, asides), set[str]()
     for at in outside(subject, source, asides):

@@ -125,6 +125,14 @@ def outside(start: int, stop: int, asides: Sequence[Span]) -> list[int]:
     return [at for at in range(start, stop) if at not in skipped]
 
 
+def loose_quote(words: Sequence[str]) -> int | None:
+    """The position of the last quotation mark that has no mate in this sentence."""
+    closed = _closings(words)
+    mated = {*closed, *(end - 1 for end in closed.values())}
+    marks = [at for at, word in enumerate(words) if word in QUOTES and not _is_possessive(words, at)]
+    return max(set(marks) - mated, default=None)
+
+
 def _closings(words: Sequence[str]) -> dict[int, int]:
     """For each bracket or quotation mark that opens and is closed, the position after its mate."""
     closed: dict[int, int] = {}

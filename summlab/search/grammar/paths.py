@@ -1,9 +1,13 @@
 """The ways through an article's sentences that a summary sentence may copy."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from summlab.search.grammar.clauses import Cuts, cuts
+from summlab.search.grammar.outline import Outline, loose_quote
+from summlab.search.grammar.starts import first_word
+from summlab.search.grammar.words import REPORTING
 from summlab.text.sentences import ENDS, QUOTES
 from summlab.text.tokens import Tokens
 
@@ -22,7 +26,23 @@ def sentence_cuts(source: Tokens, splicing: Splicing) -> list[Cuts]:
         found[-1] = Cuts(
             found[-1].starts * (len(found) == 1), found[-1].skips, found[-1].ends[:-1] or found[-1].ends
         )
-    return [found[0]._replace(starts=found[0].starts or (0,)), *found[1:]]
+    for at in _quoted(sentences) if splicing == "asides" else ():
+        found[at] = found[at]._replace(starts=())
+    if not found[0].starts:
+        shape = Outline(sentences[0])
+        start = shape.places[first_word(shape, sentences[0])] if shape.is_balanced else 0
+        found[0] = found[0]._replace(starts=(start if start < len(sentences[0]) else 0,))
+    return found
+
+
+def _quoted(sentences: Sequence[Sequence[str]]) -> list[int]:
+    """The sentences in the middle of a longer quotation. Alone, they would not show who said them."""
+    halves = [
+        (at, mark == 0 or words[mark - 1] == ":" or words[mark - 2] in REPORTING)
+        for at, words in enumerate(sentences)
+        if (mark := loose_quote(words)) is not None
+    ]
+    return [at for (a, opens), (b, reopens) in pairwise(halves) if opens > reopens for at in range(a + 1, b)]
 
 
 def has_stop(words: Sequence[str]) -> bool:

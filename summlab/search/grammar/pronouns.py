@@ -25,14 +25,15 @@ _NEEDS = {
     **dict.fromkeys(["this", "these", "that", "those"], EVENT),
 }
 _COMPLEMENTS = frozenset(["that", "to", "whether", "if", "how", "why", "what", "who", "when", "where"])
+_POINTING = frozenset([*_NEEDS, "the", "both", "other", "others", "another", "also"])
 _UNLIKE_NOUNS = FUNCTION_WORDS | WORDS.verbs | DATES | WORDS.connectives | WORDS.objects
 _UNLIKE_NAMES = WORDS.authorities | WORDS.plurals | WORDS.numbers | {word + "s" for word in WORDS.persons}
 _BEFORE_THINGS = WORDS.determiners | {"in", "at", "on", "near", "into", "across", "from", "during"}
 
 
-def dangling(words: Sequence[str], earlier: Sequence[str] = ()) -> int | None:
-    """The position of a sentence's first pronoun with no possible referent there or in `earlier` words."""
-    return unresolved(words, kinds(earlier))
+def points_back(words: Sequence[str]) -> bool:
+    """Whether a sentence begins by speaking of something as known, as in `police say the attack`."""
+    return not _POINTING.isdisjoint(words[:6])
 
 
 def kinds(words: Sequence[str]) -> set[str]:
@@ -40,8 +41,8 @@ def kinds(words: Sequence[str]) -> set[str]:
     return set().union(*_referents(Outline(words)), [EVENT] * bool(words), [SPEAKER] * (":" in words))
 
 
-def unresolved(words: Sequence[str], offered: Collection[str]) -> int | None:
-    """As `dangling`, given the `kinds` of what came before."""
+def unresolved(words: Sequence[str], offered: Collection[str] = ()) -> int | None:
+    """The position of a sentence's first pronoun with no referent there or among the `kinds` offered."""
     shape, known = Outline(words), set(offered)
     referents = _referents(shape)
     verb = shape.tensed.index(SURE) if SURE in shape.tensed else len(shape.words)

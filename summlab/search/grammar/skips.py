@@ -10,19 +10,16 @@ from summlab.search.grammar.words import (
     FUNCTION_WORDS,
     MAYBE,
     OPENERS,
-    PAUSES,
     QUALIFIERS,
     REPORTING,
     SURE,
     WORDS,
     is_age,
-    is_date,
     is_role,
 )
 from summlab.text.sentences import Span
 
 _RESUMING = frozenset(["in", "on", "at", "to", "for", "into", "during", "last", "by", "that"])
-_AFTER_DATES = frozenset(["after", "following", "with", "for", "by", "to", "that", "in", "at"])
 
 
 def asides(shape: Outline, subject: int) -> Iterator[Span]:
@@ -61,19 +58,6 @@ def asides(shape: Outline, subject: int) -> Iterator[Span]:
             yield b, d + 1
         elif has_age and shape[d + 1] in ("who", "whose", "from", "of", "a", "an"):
             yield b, d
-
-
-def trimmings(shape: Outline, subject: int, verb: int) -> Iterator[Span]:
-    """`Also` beside the main verb, and a date between two other phrases."""
-    for at in (verb - 1, verb + 1):
-        if at > subject and shape[at] == "also" and "only" not in shape.words:
-            yield at, at + 1
-    for at in range(verb + 1, len(shape.words)):
-        is_between = shape[at + 2] in _AFTER_DATES and not (
-            shape[at - 1] in FUNCTION_WORDS or shape[at - 1] in PAUSES
-        )
-        if is_between and is_date(shape[at], shape[at + 1]) and QUALIFIERS.isdisjoint(shape.words[:at]):
-            yield at, at + 2
 
 
 def _is_aside(shape: Outline, a: int, b: int) -> bool:

@@ -4,14 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from summlab.search.grammar.outline import Outline, outside
+from summlab.search.grammar.outline import Outline
 from summlab.search.grammar.words import (
     CONJUNCTIONS,
     DASH,
     DATES,
     FUNCTION_WORDS,
     OPENERS,
-    PAUSES,
     QUALIFIERS,
     QUOTATION,
     REPORTING,
@@ -21,16 +20,11 @@ from summlab.search.grammar.words import (
     is_age,
     is_gerund,
     is_past,
-    opens_noun,
 )
-from summlab.text.sentences import Span
 
 _INTRODUCING = WORDS.subordinators - {"what", "how", "why", "whether"} | WORDS.prepositions | {"according"}
 _SCENES = WORDS.circumstances - {"before", "when"} | WORDS.contrasts | {"speaking", "writing"}
 _UNLIKE_LABELS = QUALIFIERS | REPORTING
-_UNLIKE_TITLES = FUNCTION_WORDS - {"the", "'s"} | QUALIFIERS | PAUSES | {QUOTATION}
-_UNLIKE_NAMES = FUNCTION_WORDS | WORDS.persons
-_REPORTS = WORDS.showing | WORDS.saying - {"told", "tells"}
 
 
 def first_word(shape: Outline, sentence: Sequence[str]) -> int:
@@ -81,45 +75,5 @@ def after_scene(shape: Outline, first: int, start: int) -> Iterator[int]:
     is_time = len(words) < 8 and (words[-1] in DATES or words[-1].isdigit())
     is_dated = is_time and words[0] not in ("by", "for", "since", "before", "at", "until")
     is_story = len(words) > 2 and (words[0] in _SCENES or (words[0] == "when" and any(map(is_past, words))))
-    if is_dated or is_story or (words[0] == "according" and WORDS.authorities.intersection(words)):
-        yield start
-
-
-def after_title(shape: Outline, start: int, verb: int, asides: Sequence[Span]) -> Iterator[int]:
-    """The name in `City's former manager Ann Lee`, but not in `the son of manager Ann Lee`."""
-    stop = min([verb, *(a for a, _ in asides)])
-    *before, title, first, last = ["", "", "", *shape.words[start:stop]]
-    is_name = (first + last).isalpha() and _UNLIKE_NAMES.isdisjoint([first, last])
-    if (
-        title in WORDS.titles
-        and is_name
-        and _UNLIKE_TITLES.isdisjoint(before)
-        and not (is_past(first) or is_adverb(last))
-    ):
-        yield stop - 2
-
-
-def after_source(shape: Outline, verb: int, stop: int, asides: Sequence[Span]) -> Iterator[int]:
-    """The clause after `police said that`, if nothing later goes back to the police."""
-    speaker = shape[verb - 1]
-    verb += shape[verb] in ("has", "have")
-    is_fact = shape[verb].startswith(("confirm", "reveal", "announce", "emerge"))
-    is_report = shape[verb] in _REPORTS and speaker in WORDS.authorities
-    if not (is_fact or is_report) or QUALIFIERS.intersection(shape.words[:verb]):
-        return
-    start = 1 + next((at for at in (verb + 2, verb + 1) if shape[at] in WORDS.days), verb)
-    has_that = shape[start] == "that"
-    start += has_that
-    inner = shape.main_verb(start, stop, asides)
-    if inner is None or not shape.is_sure(inner) or shape.tensed[start] or stop - start < 5:
-        return
-    is_plain = has_that or not any(
-        shape[at] in OPENERS or shape[at] in PAUSES for at in outside(start, inner, asides)
-    )
-    goes_back = any(
-        shape[at] == "that" or shape[at] in REPORTING or shape.starts_predicate(at)
-        for at in range(inner + 1, stop)
-        if shape[at - 1] in CONJUNCTIONS or shape[at - 1] == ","
-    )
-    if is_plain and not goes_back and (opens_noun(shape[start]) or shape[start] == "there"):
+    if (is_dated or is_story) and "according" not in words:
         yield start
