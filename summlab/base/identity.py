@@ -23,12 +23,12 @@ from summlab.base.files import StrPath
 if TYPE_CHECKING:
     import pandas as pd
 
-# Code in these folders is known by its name. Any other code is the user's, and is read.
+# Code in these folders is known by its name and version. Any other code is the user's, and is read.
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
-    Path(__file__).parents[1],
+    str(Path(__file__).parents[1]),
 )
 _PLACE = re.compile(
     r"^((?:\w{2,}:)*)(.*?)((?<=\.py):\w+|@\d+)?\Z", re.DOTALL
@@ -60,7 +60,7 @@ def of_code(code: Any, *, with_state: bool = True) -> str | None:
 
     The compiled code is read, since a notebook has no source file, and a file may have been edited since it
     was imported. Files, servers and environment variables that the code reads as it runs are not seen.
-    Without state, closures and mutable globals are left out, since running the code may change them.
+    Without state, closures, mutable globals and libraries' versions are left out.
     """
     try:
         return _Hasher(with_state).digest(code)
@@ -148,9 +148,9 @@ class _Hasher:
         if isinstance(
             value, ModuleType
         ):  # the attributes that are used are read with the code that uses them
-            return ["module", value.__name__]
+            return ["module", value.__name__, self._version(value.__name__)]
         if isinstance(value, type | FunctionType) and _is_from_library(value):
-            return [value.__module__, value.__qualname__]
+            return [value.__module__, value.__qualname__, self._version(value.__module__)]
         if isinstance(value, type):
             members = {name: each for name, each in vars(value).items() if callable(each) or name[:2] != "__"}
             return [value.__name__, value.__bases__, members | {"_abc_impl": None}]
@@ -173,6 +173,12 @@ class _Hasher:
         if isinstance(parts := reduce(value), str):  # a built-in, which pickle knows by its name
             return [parts]
         return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+    def _version(self, module: str) -> str:
+        """Of a library. summlab and torch are left out, so that upgrading them retrains nothing."""
+        package = module.partition(".")[0]
+        counts = self._with_state and package not in ("summlab", "torch")
+        return str(getattr(sys.modules.get(package), "__version__", "")) if counts else ""
 
 
 def _is_from_library(code: type | FunctionType) -> bool:

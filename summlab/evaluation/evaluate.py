@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import summlab
-from summlab.base import hub, identity
+from summlab.base import hub, identity, server
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.identity import Identity
@@ -27,7 +27,6 @@ from summlab.evaluation.joining import join
 from summlab.evaluation.outputs import TABLE_SUFFIXES, Imported, Outputs, read_outputs
 from summlab.evaluation.results import Results, load_results
 from summlab.evaluation.setup import Setup
-from summlab.evaluation.traces import SERVER
 from summlab.scoring import score
 from summlab.scoring.alignment import check_alignment
 from summlab.scoring.metrics import JUDGES, Metrics, listed, measure, open_metrics
@@ -117,7 +116,7 @@ def evaluate(
 
     processes = _processes(system) if distributed else None
     is_main = processes is None or processes.is_main
-    opened, scoring = open_metrics(wanted, referenced, system and system.device), _scoring(wanted, max_bytes)
+    opened, scoring = open_metrics(wanted, referenced, system.device if system else None), _scoring(wanted, max_bytes)
     queries = [each if isinstance(each, str) else None for each in pairs.get("query", [None] * len(pairs))]
     if system:
         given = list(pairs["article"]), list(pairs["summary"]) if referenced else None, queries
@@ -158,7 +157,7 @@ def kept_results(
     frame, places, _ = _chosen(frame, system, wanted, None, sample)
     now = system.identity(**decoding).exact, _data(_scored_pairs(frame.iloc[places])), _scoring(wanted, None)
     with suppress(SummlabError):
-        kept = load_results(folder, model=system.run and system.run.model_class)
+        kept = load_results(folder, model=system.run.model_class if system.run else None)
         if None not in now and (kept.setup.identity.exact, kept.setup.data, kept.setup.scoring) == now:
             return kept
     return None
@@ -207,13 +206,13 @@ def _scoring(metrics: list[Any], max_bytes: int | None) -> str | None:
 
 def _judge(metrics: list[Any]) -> str | None:
     first = next((one for one in metrics if str(one).partition(":")[0] in JUDGES), None)
-    return None if SERVER in str(first) else first
+    return None if server.PREFIX in str(first) else first
 
 
 def _processes(system: System | None) -> "Processes":
     from summlab.training.distributed import Processes
 
-    return Processes(system and system.device)
+    return Processes(system.device if system else None)
 
 
 def _measured(
@@ -231,7 +230,7 @@ def _names_a_model(model: object) -> bool:
         return False
     path = Path(model).expanduser()
     return (
-        str(model).startswith((hub.PREFIX, SERVER))
+        str(model).startswith((hub.PREFIX, server.PREFIX))
         or path.is_dir()
         or not (path.is_file() or path.suffix in (".txt", ".gz", *TABLE_SUFFIXES))
     )

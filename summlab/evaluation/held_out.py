@@ -30,7 +30,7 @@ def held_out(source: pd.DataFrame | Corpus, frame: pd.DataFrame, run: "Run") -> 
         return source.test
     digests = np.array([article_digest(str(text)) for text in frame["article"]], np.uint64).astype(np.int64)
     seen = {split: np.isin(digests, known.numpy(), kind="sort") for split, known in run.articles.items()}
-    if not np.any(trained := seen.get("train", False)):
+    if "train" not in seen or not (trained := seen["train"]).any():
         return frame
     found = f"{run.folder.name} was trained on {trained.sum():,} of these {len(frame):,} articles"
     if frame.attrs.get("split") == WHOLE:

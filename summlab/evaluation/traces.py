@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 import summlab
+from summlab.base import server
 from summlab.base.errors import SummlabError
 from summlab.base.folders import bundled
 from summlab.evaluation.setup import Setup
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from summlab.summarizer import System
 
 log = logging.getLogger(__name__)
-SERVER = "openai:"
 
 
 @dataclass
@@ -32,7 +32,7 @@ class ExampleTraces:
     def trace(self, row: pd.Series, setup: Setup) -> Trace:
         """A server is never asked again: it would cost money, and would write something else."""
         text = stored_trace(row, setup)
-        if (setup.origin or "").startswith(SERVER) or not (model := self._opened(setup.origin)):
+        if (setup.origin or "").startswith(server.PREFIX) or not (model := self._opened(setup.origin)):
             return text
         again = model.summarize(row["article"], text.reference, query=text.query, **setup.decoding).trace
         if row["output"] not in (again.summary, *unmarked([again.summary])):

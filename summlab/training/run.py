@@ -90,12 +90,6 @@ class Run:
         """The digests of the articles in "train" and in "validation", where the run has recorded them."""
         return read_tensors(self.folder / ARTICLES)[0] if (self.folder / ARTICLES).exists() else {}
 
-    @property
-    def _model(self) -> type[Trainable] | None:
-        return self.model_class
-
-    recipe = None
-
     def __repr__(self) -> str:
         return f"<Run of {self.provenance.get('preset')} on {self.provenance.get('data')} in {self.folder}>"
 

@@ -13,6 +13,7 @@ import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from in_process import command
 
 from summlab import SummlabError, compare, evaluate, load_corpus, load_results
 from summlab.evaluation import exports
@@ -278,8 +279,8 @@ def test_the_command_scores_outputs_without_torch(tmp_path):
     PAIRS.rename(columns={"article": "words"}).to_parquet(tmp_path / "data.parquet")
     written(tmp_path / "out.txt", "red kite\nunused\nferry sank\nbridge opened\n")
     options = "--data data.parquet --article-column words --outputs out.txt --limit 2 --json --save kept"
-    command = [sys.executable, "-X", "importtime", "-m", "summlab", "evaluate", *options.split()]
-    done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
+    launch = [sys.executable, "-X", "importtime", "-m", "summlab", "evaluate", *options.split()]
+    done = subprocess.run(launch, capture_output=True, text=True, check=True, cwd=tmp_path)
     found = json.loads(done.stdout)
     assert list(found) == ["n", "rouge1", "rouge2", "rougeL", "rougeLsum"]
     assert found["rouge1"] == pytest.approx({"precision": 100, "recall": 250 / 3, "f1": 90})
@@ -289,10 +290,9 @@ def test_the_command_scores_outputs_without_torch(tmp_path):
 
 
 @pytest.mark.parametrize("setting", ["model", "references"])
-def test_the_command_names_an_argument_that_is_no_setting(cli, setting):
-    done = cli("evaluate", "--data", "sample-news", "--model", "lead-3", "--set", f"{setting}=x")
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert setting in done.stderr
+def test_the_command_names_an_argument_that_is_no_setting(setting):
+    with pytest.raises(SummlabError, match=rf"^.*{setting}.*\Z"):
+        command("evaluate", "--data", "sample-news", "--model", "lead-3", "--set", f"{setting}=x")
 
 
 def test_the_command_wants_one_system(cli):

@@ -9,6 +9,8 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from in_process import command
+from servers import completion, failure, server  # noqa: F401
 from small_runs import train
 
 import summlab
@@ -219,9 +221,9 @@ def test_hugging_face_datasets_are_trained_and_scored_on(tmp_path):
     assert scored(run.folder, both) == scored(run.folder, both["test"]) == list(PAIRS["article"][36:])
 
 
-def test_the_command_counts_and_needs_overwrite(cli, tmp_path):
+def test_the_command_counts_and_needs_overwrite(tmp_path):
     def run(model, *more):
-        return cli(
+        return command(
             "evaluate",
             "--data",
             "sample-wiki",
@@ -235,11 +237,35 @@ def test_the_command_counts_and_needs_overwrite(cli, tmp_path):
         )
 
     evaluate("lead-2", NEWS.test[:2], save=tmp_path)
-    refused = run("lead-1")
-    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
+    with pytest.raises(SummlabError, match="holds other results"):
+        run("lead-1")
     done = run("wiki", "--overwrite", "--set=min_length=1", "--set=max_length=2", "--set=stop_bonus=-1e6")
-    assert json.loads(done.stdout)["counts"] == {"hit_max_length": 2}
+    assert json.loads(done)["counts"] == {"hit_max_length": 2}
     assert load_results(tmp_path).setup.origin == "wiki"
+
+
+def test_the_command_sends_prompts_and_sampling_to_a_server_and_stores_no_key(server, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("OPENAI_API_KEY", key := "made-up-key-0123456789")
+    ASKED[:2].to_csv(tmp_path / "asked.csv", index=False)
+    arguments = ["evaluate", "--data", tmp_path / "asked.csv", "--model", "openai:org/chat-1.5", "--json"]
+    arguments += ["--set=prompt={query} {article}", "--set=system=Be brief.", "--set=temperature=0.5", "--set=seed=3"]
+    server.answer = lambda _: failure(400, "no such model")
+    with pytest.raises(SummlabError, match="no such model"):
+        command(*arguments, "--save", tmp_path / "results")
+    assert not (tmp_path / "results").exists()
+
+    server.answer = lambda _: completion("**Here** it", finish="length")
+    counts = json.loads(command(*arguments, "--save", tmp_path / "results"))["counts"]
+    assert counts == {"hit_max_length": 2, "prompt_tokens": 22, "completion_tokens": 14}
+    sent = server.requests[-1]
+    assert (sent["temperature"], sent["seed"], sent["messages"][0]["content"]) == (0.5, 3, "Be brief.")
+    assert {each["messages"][-1]["content"] for each in server.requests} == {"Who? stop here", "What? length here"}
+
+    server.requests.clear()
+    results = load_results(tmp_path / "results")
+    assert results.summary("0").trace.summary == "**Here** it" and not server.requests
+    assert key not in repr(results.setup) + results.examples.to_csv()
+    assert not [path for path in tmp_path.rglob("*.*") if path.is_file() and key.encode() in path.read_bytes()]
 
 
 @pytest.mark.slow

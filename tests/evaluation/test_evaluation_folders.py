@@ -10,6 +10,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
+from in_process import command
 
 from summlab import SummlabError, compare, evaluate, load_results
 
@@ -199,8 +200,7 @@ def test_saved_results_are_replaced_if_damaged_but_not_if_they_are_the_input(fol
     ("option", "place", "message"),
     [("--export", "data.csv", "also an input"), ("--save", "data.csv/results", "no writable folder")],
 )
-def test_the_command_refuses_before_it_opens_the_model(cli, tmp_path, option, place, message):
+def test_the_command_refuses_before_it_opens_the_model(tmp_path, option, place, message):
     DATA.to_csv(tmp_path / "data.csv")
-    done = cli("evaluate", "--data", "data.csv", "--model", "absent", option, place, cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert message in done.stderr
+    with pytest.raises(SummlabError, match=message):
+        command("evaluate", "--data", tmp_path / "data.csv", "--model", "absent", option, tmp_path / place)

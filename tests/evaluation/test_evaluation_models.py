@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from in_process import command
 
 import summlab
 from summlab import SummlabError, compare, evaluate, load_results
@@ -78,11 +79,10 @@ def test_mistakes_are_named(results, frame):
         results.summary("absent")
 
 
-def test_the_command_decodes_as_the_function_does(cli, results):
+def test_the_command_decodes_as_the_function_does(results):
     settings = [f"--set={key}={value}" for key, value in DECODING.items()]
-    done = cli("evaluate", "--data", "sample-news", "--model", "news", "--limit", 4, "--json", *settings)
-    assert done.returncode == 0, done.stderr
-    found = json.loads(done.stdout)
+    printed = command("evaluate", "--data", "sample-news", "--model", "news", "--limit", 4, "--json", *settings)
+    found = json.loads(printed)
     assert [found[metric]["f1"] for metric in METRICS] == pytest.approx(list(results.scores["f1"]))
 
 

@@ -1,5 +1,6 @@
 """Training loses no file, and opens no damaged one."""
 
+import resource
 import shutil
 from pathlib import Path
 
@@ -77,3 +78,16 @@ def test_accumulated_batches_train_as_one_large_one(tmp_path):
     assert all(value.allclose(large[name], atol=1e-5) for name, value in latest(summed).items())
     assert not all(value.allclose(large[name], atol=1e-3) for name, value in small.items())
     assert summed.history["pairs"].iloc[-1] == 24
+
+
+def test_a_tokenizer_that_cannot_be_written_is_one_line(tmp_path):
+    pytest.importorskip("transformers")
+    stored = Path(__file__).parents[1] / "fixtures/formats/pretrained-run-3/run"
+    run, limits = summlab.load_run(stored), resource.getrlimit(resource.RLIMIT_FSIZE)
+    run.model()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000, limits[1]))
+    try:
+        with pytest.raises((SummlabError, OSError), match=r"^.*too large.*\Z"):
+            run.export(tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
