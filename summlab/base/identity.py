@@ -30,9 +30,8 @@ _LIBRARIES = (
     site.getusersitepackages(),
     str(Path(__file__).parents[1]),
 )
-_PLACE = re.compile(
-    r"^((?:\w{2,}:)*)(.*?)((?<=\.py):\w+|@\d+)?\Z", re.DOTALL
-)  # bertscore:hf:PLACE@9, PLACE.py:NAME
+# The place in a name such as bertscore:hf:PLACE@9 or PLACE.py:NAME, with what is before and after it.
+_PLACE = re.compile(r"^((?:\w{2,}:)*)(.*?)((?<=\.py):\w+|@\d+)?\Z", re.DOTALL)
 _MODEL_FILES = "run.json", "*config.json", "*options.json", "*.npz"  # a model's folder has one of these
 _CONSTANT = type | FunctionType | str | int | float | tuple
 
@@ -86,11 +85,11 @@ def of_checkpoint(name: str) -> str | None:
     """The identity of a Hugging Face model: its folder's contents, or the revision that was downloaded."""
     if name and Path(name).expanduser().is_dir():
         return of_path(name)
-    try:
-        from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
+    try:
         config = try_to_load_from_cache(name, "config.json")
-    except (ImportError, ValueError):
+    except ValueError:
         return None
     return digest(name, Path(config).parent.name) if isinstance(config, str) else None
 
@@ -129,10 +128,8 @@ class _Hasher:
             return self.digest(repr(value).encode())
         if id(value) not in self._seen:
             self._seen[id(value)] = value, str(getattr(value, "__qualname__", "itself"))  # for cycles
-            self._seen[id(value)] = (
-                value,
-                self.digest(" ".join(map(self.digest, self._parts(value))).encode()),
-            )
+            parts = " ".join(map(self.digest, self._parts(value)))
+            self._seen[id(value)] = value, self.digest(parts.encode())
         return self._seen[id(value)][1]
 
     def _parts(self, value: Any) -> list[Any]:

@@ -57,6 +57,7 @@ def evaluate(
     """Score a model, or another system's outputs, with ROUGE and any other metrics."""
     if (model is None) == (outputs is None):
         raise SummlabError("Give either --model or --outputs.")
+    from summlab.corpora import read_table
     from summlab.evaluation import exports, files
 
     if outputs is not None and not outputs.is_file():
@@ -65,12 +66,11 @@ def evaluate(
     if misplaced := decoding.keys() & inspect.signature(summlab.evaluate).parameters:
         raise SummlabError(f"--set is for decoding settings, and {min(misplaced)} is not one; see --help.")
     wanted, path = metrics(metric), Path(data).expanduser()
-    if wanted and not summary_column and _lacks_summaries(path, encoding):
-        source = frame = _articles(path, article_column, split, encoding)
-    else:
-        corpus = summlab.load_corpus(data, article=article_column, summary=summary_column, encoding=encoding)
-        frame = corpus.whole if split is None else corpus[split]
-        source = corpus if split is None else frame
+    bare = wanted and not summary_column and _lacks_summaries(path, encoding)
+    table = read_table(path, encoding=encoding).assign(summary="none") if bare else data
+    corpus = summlab.load_corpus(table, article=article_column, summary=summary_column, encoding=encoding)
+    frame = corpus.whole if split is None else corpus[split]
+    source = frame.drop(columns="summary") if bare else frame if split else corpus
     # Decoding can take minutes, so the places to write to are checked first.
     inputs = [data, *frame.attrs.get("files", ()), *([outputs] if outputs else [])]
     if save is not None:
@@ -110,13 +110,6 @@ def _lacks_summaries(path: Path, encoding: str | None) -> bool:
 
     is_table = path.is_file() and suffix(path) in TABLE_SUFFIXES
     return is_table and not has_summaries(list(map(str, next(records(path, encoding), ()))))
-
-
-def _articles(path: Path, article: str | None, split: str | None, encoding: str | None) -> Any:
-    from summlab.corpora import read_table
-
-    corpus = summlab.load_corpus(read_table(path, encoding=encoding).assign(summary="none"), article=article)
-    return (corpus.whole if split is None else corpus[split]).drop(columns="summary")
 
 
 def _means(scores: Any) -> dict[str, dict[str, float | None]]:

@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -32,18 +30,11 @@ def _is_export(path: Path) -> bool:
     """Whether a file is as it was exported. One that a spreadsheet has saved since holds the user's work."""
     if path.suffix.lower() == ".csv":
         return begins('\ufeff"id","output",[^\n]*"(?:rouge1_precision|output_density_bin)"')(path)
-    import openpyxl  # a tenth of a second that the other formats need not wait
-
     try:
-        with closing(openpyxl.load_workbook(path, read_only=True)) as book:
-            header = next(book.active.values, ())
-            untouched = book.sheetnames == ["examples"] and not book.properties.lastModifiedBy
-            return (
-                untouched
-                and header[:2] == ("id", "output")
-                and not {"rouge1_precision", "output_density_bin"}.isdisjoint(header)
-            )
-    except (zipfile.BadZipFile, OSError, LookupError, SyntaxError, TypeError, ValueError):
+        with pd.ExcelFile(path, engine="openpyxl") as file:
+            is_untouched = file.sheet_names == ["examples"] and not file.book.properties.lastModifiedBy
+            return is_untouched and list(file.parse(nrows=0))[:2] == ["id", "output"]
+    except Exception:  # whatever cannot be read as a workbook is no export
         return False
 
 

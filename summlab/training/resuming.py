@@ -43,11 +43,8 @@ def check_settings(
     was = {"preset": run.provenance.get("preset")} | run.settings.flat()
     now = {"preset": preset.lower() if preset else was["preset"]} | settings.flat()
     left_out = was.keys() & set(run.provenance.get("set", ())).difference(changes)
-    if (
-        left_out
-        and now["preset"] == was["preset"]
-        and (parent or (preset and not run.provenance["start_from"]))
-    ):
+    names_its_start = parent or (preset and not run.provenance["start_from"])
+    if left_out and names_its_start and now["preset"] == was["preset"]:
         fresh = setup.choose_settings(preset, changes, run.model_class, None, parent).flat()
         now |= {name: fresh[name] for name in left_out}
     for name in was:
@@ -61,25 +58,17 @@ def check_settings(
 def resumed_provenance(run: Run, settings: Settings, corpus: Corpus, parent: setup.Parent) -> dict[str, Any]:
     """The provenance to go on with. Other data, other code and another parent are refused."""
     facts, was = dict(run.provenance), run.provenance.get("inputs", {})
-    for (name, fingerprint), verb in zip(
-        setup.fingerprints(corpus).items(), ("trained", "validated"), strict=True
-    ):
+    for name, fingerprint in setup.fingerprints(corpus).items():
         if facts.get(name) not in (fingerprint, UNRECORDED):
+            verb = "trained" if name == "fingerprint" else "validated"
             raise SummlabError(f"{run.folder} was {verb} on other data; to go on with this, use start_from.")
-    now = setup.inputs(settings, run.model_class, parent)
-    if run.model_class and facts.get("class_code") not in (
-        None,
-        identity.of_code(run.model_class, with_state=False),
-    ):
-        raise SummlabError(
-            f"{run.class_name} has changed since {run.folder} was started; restore it, {_ADVICE}"
-        )
-    if parent and was.get("start_from", "") != now["start_from"]:
-        has_identity = was.get("start_from", "") is not None  # an older run has only the parent's name
-        if has_identity or facts["start_from"] != setup.origin(parent):
-            raise SummlabError(
-                f"{run.folder} did not start from the weights in {setup.origin(parent)}; {_ADVICE}"
-            )
+    code = run.model_class and identity.of_code(run.model_class, with_state=False)
+    if code and facts.get("class_code") not in (None, code):
+        raise SummlabError(f"{run.class_name} has changed since {run.folder} began; restore it, {_ADVICE}")
+    now, start = setup.inputs(settings, run.model_class, parent), parent and setup.origin(parent)
+    is_old = was.get("start_from", "") is None  # so only its parent's name was recorded
+    if parent and (facts["start_from"] != start if is_old else was.get("start_from") != now["start_from"]):
+        raise SummlabError(f"{run.folder} did not start from the weights in {start}; {_ADVICE}")
     facts["inputs"] = {name: each if now.get(name, each) == each else None for name, each in was.items()}
     if settings != run.settings:  # its schedule so far was not that of a new run with these settings
         budget = {name: run.settings.flat()[name] for name in sorted(_ADJUSTABLE)}

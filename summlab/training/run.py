@@ -70,20 +70,11 @@ class Run:
         """What decided the run: its class, settings, data and starting weights."""
         facts, settings = self.provenance, self.settings
         training = asdict(settings.training) | {"seed": None}
-        shared = identity.combine(
-            identity.digest(
-                settings.architecture.__name__,
-                asdict(settings.model),
-                training,
-                settings.decoding.source_length,
-            ),
-            identity.digest([facts.get(name) for name in _DECISIVE]),
-            *facts.get("inputs", {}).values(),
-        )
-        seed = settings.training.seed
-        return Identity(
-            shared, seed, identity.combine(shared, str(seed), identity.of_path(self.folder / WEIGHTS))
-        )
+        network = settings.architecture.__name__, asdict(settings.model), settings.decoding.source_length
+        own = identity.digest(network, training, [facts.get(name) for name in _DECISIVE])
+        shared, seed = identity.combine(own, *facts.get("inputs", {}).values()), settings.training.seed
+        weights = identity.of_path(self.folder / WEIGHTS)
+        return Identity(shared, seed, identity.combine(shared, str(seed), weights))
 
     @property
     def articles(self) -> dict[str, Tensor]:
