@@ -16,12 +16,9 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from summlab.base.files import StrPath
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Code in these folders is known by its name and version. Any other code is the user's, and is read.
 _LIBRARIES = (
@@ -108,8 +105,8 @@ def of_name(text: str) -> str | None:
     return digest(text)
 
 
-def of_data(pairs: "pd.DataFrame") -> str:
-    """The identity of the texts that a system reads and is scored against, in any order."""
+def of_data(pairs: Any) -> str:
+    """The identity of the texts in a DataFrame of pairs, in any order."""
     texts = pairs.filter(["id", "article", "query", "summary", "references"])
     return digest(sorted(map(digest, texts.itertuples(index=False, name=None))))
 
@@ -160,10 +157,8 @@ class _Hasher:
             return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, named]
         if isinstance(value, CodeType):
             return [value.co_code, value.co_consts, value.co_names, value.co_varnames]
-        if isinstance(value, property):
-            return [value.fget, value.fset]
-        if isinstance(value, cached_property):
-            return [value.func]
+        if isinstance(value, property | cached_property):
+            return [value.fget if isinstance(value, property) else value.func]
         if (callable(value) and hasattr(value, "__wrapped__")) or isinstance(value, classmethod):
             return [type(value), value.__wrapped__]
         reduce = copyreg.dispatch_table.get(type(value), lambda each: each.__reduce_ex__(4))

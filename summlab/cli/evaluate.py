@@ -10,19 +10,7 @@ import typer
 
 import summlab
 from summlab.base.errors import SummlabError
-from summlab.cli.options import (
-    ArticleColumn,
-    AsJson,
-    Assignments,
-    Device,
-    Encoding,
-    MetricNames,
-    ModelClass,
-    SummaryColumn,
-    assignments,
-    metrics,
-    summarizer,
-)
+from summlab.cli import options
 
 
 def evaluate(
@@ -34,25 +22,23 @@ def evaluate(
     ] = None,
     outputs: Annotated[Path | None, typer.Option(help="Another system's: a table, or one a line.")] = None,
     column: Annotated[str | None, typer.Option(help="The column of --outputs to score.")] = None,
-    metric: MetricNames = None,
+    metric: options.MetricNames = None,
     limit: Annotated[int | None, typer.Option(help="Score only the first articles.")] = None,
     sample: Annotated[int | None, typer.Option(help="Score so many, drawn with a fixed seed.")] = None,
     max_bytes: Annotated[int | None, typer.Option(help="Cut each output, as DUC does at 75.")] = None,
     save: Annotated[Path | None, typer.Option(help="A folder for the results and error labels.")] = None,
     export: Annotated[Path | None, typer.Option(help="A .csv or .xlsx file, a row an article.")] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace other results in --save or --export.")
-    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace other results.")] = False,
     allow_misaligned: Annotated[
         bool, typer.Option("--allow-misaligned", help="Score texts that fit other articles.")
     ] = False,
-    model_class: ModelClass = None,
-    settings: Assignments = None,
-    device: Device = None,
-    article_column: ArticleColumn = None,
-    summary_column: SummaryColumn = None,
-    encoding: Encoding = None,
-    as_json: AsJson = False,
+    model_class: options.ModelClass = None,
+    settings: options.Assignments = None,
+    device: options.Device = None,
+    article_column: options.ArticleColumn = None,
+    summary_column: options.SummaryColumn = None,
+    encoding: options.Encoding = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Score a model, or another system's outputs, with ROUGE and any other metrics."""
     if (model is None) == (outputs is None):
@@ -62,10 +48,10 @@ def evaluate(
 
     if outputs is not None and not outputs.is_file():
         raise SummlabError(f"There is no file of outputs at {outputs}; check the path.")
-    decoding = assignments(settings)
+    decoding = options.assignments(settings)
     if misplaced := decoding.keys() & inspect.signature(summlab.evaluate).parameters:
         raise SummlabError(f"--set is for decoding settings, and {min(misplaced)} is not one; see --help.")
-    wanted, path = metrics(metric), Path(data).expanduser()
+    wanted, path = options.metrics(metric), Path(data).expanduser()
     bare = wanted and not summary_column and _lacks_summaries(path, encoding)
     table = read_table(path, encoding=encoding).assign(summary="none") if bare else data
     corpus = summlab.load_corpus(table, article=article_column, summary=summary_column, encoding=encoding)
@@ -79,7 +65,7 @@ def evaluate(
         exports.check_export(export, inputs)
     launched = int(os.environ.get("WORLD_SIZE", "1")) > 1 and "RANK" in os.environ
     results = summlab.evaluate(
-        outputs or summarizer(str(model), model_class, device),
+        outputs or options.summarizer(str(model), model_class, device),
         source,
         metrics=wanted,
         limit=limit,

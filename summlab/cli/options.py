@@ -32,9 +32,7 @@ Encoding = Annotated[str | None, typer.Option(help="If not UTF-8, UTF-16 or Wind
 
 def metrics(names: list[str] | None) -> list[Any]:
     """`--metric` options, with a function in place of each `FILE.py:FUNCTION`."""
-    return [
-        user_code.defined(name, "function") if ".py:" in name else name for name in dict.fromkeys(names or [])
-    ]
+    return [user_code.defined(name, "function") if ".py:" in name else name for name in names or []]
 
 
 def summarizer(name: str, model_class: str | None, device: str | None) -> Any:
@@ -47,9 +45,7 @@ def summarizer(name: str, model_class: str | None, device: str | None) -> Any:
 
 def assignments(pairs: list[str] | None) -> dict[str, str]:
     """`--set` options by key. The settings that receive them convert the text."""
-    for pair in pairs or []:
-        if "=" not in pair:
-            raise SummlabError(f"--set {pair} has no value; write --set {pair}=VALUE.")
-    return {
-        key.strip().replace("-", "_"): value for key, value in (pair.split("=", 1) for pair in pairs or [])
-    }
+    split = [pair.partition("=") for pair in pairs or []]
+    if bare := [key for key, equals, _ in split if not equals]:
+        raise SummlabError(f"--set {bare[0]} has no value; write --set {bare[0]}=VALUE.")
+    return {key.strip().replace("-", "_"): value for key, _, value in split}

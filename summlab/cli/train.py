@@ -7,15 +7,7 @@ import typer
 
 import summlab
 from summlab.base.errors import SummlabError
-from summlab.cli.options import (
-    ArticleColumn,
-    Assignments,
-    Device,
-    Encoding,
-    ModelClass,
-    SummaryColumn,
-    assignments,
-)
+from summlab.cli import options
 
 _INTERRUPTED = 130
 
@@ -27,19 +19,19 @@ def train(
     minutes: Annotated[float | None, typer.Option(help="The budget, in place of the preset's.")] = None,
     steps: Annotated[int | None, typer.Option(help="The budget in steps, which repeats exactly.")] = None,
     seed: Annotated[int | None, typer.Option(help="For the first weights, the order and dropout.")] = None,
-    settings: Assignments = None,
+    settings: options.Assignments = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in --out.")] = False,
     start_from: Annotated[str | None, typer.Option(help="A run, shipped model or hf:NAME.")] = None,
-    model_class: ModelClass = None,
-    device: Device = None,
-    article_column: ArticleColumn = None,
-    summary_column: SummaryColumn = None,
-    encoding: Encoding = None,
+    model_class: options.ModelClass = None,
+    device: options.Device = None,
+    article_column: options.ArticleColumn = None,
+    summary_column: options.SummaryColumn = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Train a model, and print its folder."""
     budget: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed}
-    changes = budget | assignments(settings)
+    changes = budget | options.assignments(settings)
     if (
         misplaced := changes.keys()
         & {"corpus", "preset", "out", *summlab.train.__kwdefaults__} - budget.keys()

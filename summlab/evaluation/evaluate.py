@@ -1,8 +1,7 @@
 """Decode a test set, or take another system's outputs for it, and score them."""
 
 import logging
-import re
-import textwrap
+import operator
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -22,11 +21,11 @@ from summlab.corpora import Corpus, load_corpus
 from summlab.corpora.columns import has_summaries
 from summlab.evaluation import files
 from summlab.evaluation.decoding import decode_rows
+from summlab.evaluation.files import Setup
 from summlab.evaluation.held_out import held_out
 from summlab.evaluation.joining import join
 from summlab.evaluation.outputs import TABLE_SUFFIXES, Imported, Outputs, read_outputs
 from summlab.evaluation.results import Results, load_results
-from summlab.evaluation.setup import Setup
 from summlab.scoring import score
 from summlab.scoring.alignment import check_alignment
 from summlab.scoring.metrics import JUDGES, Metrics, listed, measure, open_metrics
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _RESERVED = "note", "tags", "ending", "prompt_tokens", "completion_tokens"  # columns that results may add
-_STAND_INS = re.compile(r"(?i:\[unk\]|<unk>|-[lr][rsc]b-)|\bUNK\b")
 
 
 def evaluate(
@@ -76,10 +74,8 @@ def evaluate(
     With `distributed`, the processes that accelerate launched share the articles, and each gets all results.
     """
     check_count(max_bytes, "bytes")
-    wanted, model = (
-        listed(metrics),
-        summlab.load(model) if callable(model) or _names_a_model(model) else model,
-    )
+    wanted = listed(metrics)
+    model = summlab.load(model) if callable(model) or _names_a_model(model) else model
     system = model if isinstance(model, System) else None
     frame, places, referenced = _chosen(frame, system, wanted, limit, sample)
     pairs, inputs = _scored_pairs(frame.iloc[places]), list(frame.attrs.get("files", ()))
@@ -88,53 +84,51 @@ def evaluate(
     if system:
         if column is not None:
             raise SummlabError("A column is chosen from a table of outputs; leave it out for a model.")
-        changes = (
-            textwrap.shorten(f"{key}={value}", 60, placeholder=" ...") for key, value in decoding.items()
-        )
+        changes = (f"{key}={value!s:.60}".partition("\n")[0] for key, value in decoding.items())
         label, made_by = ", ".join([system.name, *changes]), system.identity(**decoding)
         setup = Setup(name or label, max_bytes, system.origin, asdict(system.settings(decoding)))
     else:
         if decoding:
-            raise SummlabError(
-                f"Outputs are already written, so '{min(decoding)}' cannot apply; leave it out."
-            )
+            raise SummlabError(f"'{min(decoding)}' cannot apply to outputs; leave it out.")
         imported = read_outputs(model, column, encoding)
         pairs["article"] = unmarked(list(pairs["article"]))  # a model's trace is of the article as it is
         outputs = _joined(imported, frame, places, sample, pairs)
         if not allow_misaligned:
-            check_alignment(
-                outputs, list(pairs["article"] + "\n" + pairs["summary"]), list(pairs["id"]), "outputs"
-            )
+            sources = list(pairs["article"] + "\n" + pairs["summary"])
+            check_alignment(outputs, sources, list(pairs["id"]), "outputs")
         inputs += [imported.path] if imported.path else []
         setup, made_by = Setup(name or imported.name, max_bytes), Identity(exact=identity.digest(outputs))
     setup = replace(setup, referenced=referenced, identity=made_by, data=_data(pairs), judge=_judge(wanted))
     if save is not None:
-        folder = files.check_folder(save, inputs)
-        files.check_replaceable(
-            folder, pairs[["article"]].assign(reference=pairs["summary"]), setup, overwrite
-        )
+        texts = pairs[["article"]].assign(reference=pairs["summary"])
+        files.check_replaceable(files.check_folder(save, inputs), texts, setup, overwrite)
 
-    processes = _processes(system) if distributed else None
-    is_main = processes is None or processes.is_main
-    opened, scoring = open_metrics(wanted, referenced, system.device if system else None), _scoring(wanted, max_bytes)
+    device, processes = system.device if system else None, None
+    if distributed:
+        from summlab.training.distributed import Processes
+
+        processes = Processes(device)
+    progress &= (is_main := processes is None or processes.is_main)
+    opened, scoring = open_metrics(wanted, referenced, device), _scoring(wanted, max_bytes)
     queries = [each if isinstance(each, str) else None for each in pairs.get("query", [None] * len(pairs))]
     if system:
         given = list(pairs["article"]), list(pairs["summary"]) if referenced else None, queries
-        written, discard = decode_rows(system, *given, decoding, progress and is_main, processes)
+        written, discard = decode_rows(system, *given, decoding, progress, processes)
         written["output"] = outputs = unmarked(list(written["output"]))
     else:
         written, discard = pd.DataFrame({"output": outputs}), lambda: None
-    _describe(outputs)
+    if empty := sum(not text.strip() for text in outputs):
+        log.warning(f"{empty:,} of {len(outputs):,} outputs are empty, and score 0.")
     references = pairs["references"] if "references" in pairs else [[text] for text in pairs["summary"]]
     scored = [text if max_bytes is None else cut(text, max_bytes) for text in outputs]
     texts = pairs[["id", "article"]].assign(output=scored, references=references)
     scores, methods = _measured(
-        opened, texts.assign(query=pd.Series(queries, dtype=object)), progress and is_main, processes
+        opened, texts.assign(query=pd.Series(queries, dtype=object)), progress, processes
     )
     if referenced:
         scores = score(outputs, list(references), max_bytes=max_bytes).join(scores)
     rows, setup = _rows(pairs, written, scores), replace(setup, metrics=methods, scoring=scoring)
-    results = Results(rows, setup, system, progress=progress and is_main, inputs=inputs, on_save=discard)
+    results = Results(rows, setup, system, progress=progress, inputs=inputs, on_save=discard)
     if save is not None and is_main:
         results.save(save, overwrite=overwrite)
     elif system and not system.sees_all_inputs and is_main:  # a file that a function reads may be edited
@@ -143,14 +137,7 @@ def evaluate(
 
 
 def kept_results(
-    folder: StrPath,
-    system: System,
-    frame: Any,
-    /,
-    *,
-    metrics: Metrics | None = None,
-    sample: int | None = None,
-    **decoding: Any,
+    folder: StrPath, system: System, frame: Any, /, metrics: Any, sample: int | None = None, **decoding: Any
 ) -> Results | None:
     """The results in the folder, if they are what `evaluate` would give with these arguments."""
     wanted = listed(metrics)
@@ -209,12 +196,6 @@ def _judge(metrics: list[Any]) -> str | None:
     return None if server.PREFIX in str(first) else first
 
 
-def _processes(system: System | None) -> "Processes":
-    from summlab.training.distributed import Processes
-
-    return Processes(system.device if system else None)
-
-
 def _measured(
     metrics: Any, texts: pd.DataFrame, progress: bool, processes: "Processes | None"
 ) -> tuple[pd.DataFrame, Any]:
@@ -255,20 +236,9 @@ def _scored_pairs(frame: pd.DataFrame) -> pd.DataFrame:
     pairs["summary"] = unmarked(list(pairs["summary"]))
     if "references" in pairs:
         pairs["references"] = reference_lists(pairs["references"])
-        if any(
-            summary not in given for summary, given in zip(pairs["summary"], pairs["references"], strict=True)
-        ):
+        if not all(map(operator.contains, pairs["references"], pairs["summary"])):
             log.warning("The column 'references' is scored against; drop it to use 'summary', which differs.")
     return pairs
-
-
-def _describe(outputs: list[str]) -> None:
-    if empty := sum(not text.strip() for text in outputs):
-        log.warning(f"{empty:,} of {len(outputs):,} outputs are empty, and score 0.")
-    if found := [hit[0] for hit in map(_STAND_INS.search, outputs) if hit]:
-        log.info(
-            f"{len(found):,} of {len(outputs):,} outputs hold a token such as {found[0]}, a word to ROUGE."
-        )
 
 
 def _rows(pairs: pd.DataFrame, written: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""A folder of results.
+"""A folder of results, and what it records of how they were made.
 
 The folder holds `examples.parquet`, with the setup in its metadata, and `notes.json`. Notes have a file of
 their own so that each is written at once, and so that saving new results into the folder keeps them.
@@ -6,8 +6,9 @@ their own so that each is written at once, and so that saving new results into t
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,44 @@ from summlab.base.identity import Identity
 from summlab.base.records import stamp, stamped, upgraded
 from summlab.evaluation.exports import EXPORTS
 from summlab.evaluation.notes import EXAMPLES, NOTES, read_notes
-from summlab.evaluation.setup import Setup
+from summlab.scoring import COLUMNS
 
 VERSION = 4
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who wrote the outputs, and how they were decoded and scored."""
+
+    system: str
+    max_bytes: int | None = None
+    origin: str | None = None  # what `summlab.load` opens the model by; imported outputs have none
+    decoding: dict[str, Any] = field(default_factory=dict)
+    metrics: dict[str, str] = field(default_factory=dict)  # each score column beyond ROUGE's, with its method
+    referenced: bool = True  # whether there were references, and so ROUGE
+    identity: Identity = field(default_factory=Identity)  # of the system with its decoding settings
+    data: str | None = None  # the identity of the articles and references
+    scoring: str | None = None  # the identity of the metrics
+    judge: str | None = None  # the first metric that marked sentences, unless a server did it
+
+    @property
+    def measure(self) -> str:
+        """Recall is what is compared under a byte limit, as in DUC, and F1 otherwise."""
+        return "f1" if self.max_bytes is None else "recall"
+
+    @property
+    def is_baseline(self) -> bool:
+        """Whether nothing was trained or sampled, so that there is no seed to vary."""
+        return self.identity.shared is not None and self.identity.seed is None
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that hold scores."""
+        return [*(COLUMNS if self.referenced else ()), *self.metrics]
+
+    def agrees(self, other: "Setup", column: str) -> bool:
+        """Whether the other has this score of ours, by the same method."""
+        return column in other.columns and self.metrics.get(column) == other.metrics.get(column)
 
 
 def check_folder(path: StrPath, inputs: Iterable[StrPath] = ()) -> Path:

@@ -88,12 +88,9 @@ def update_notes(folder: Path, wanted: Mapping[str, Note], seen: Mapping[str, No
                 if note.text not in ("", before.text, notes[key].text):
                     joined.append(key)
         records = {key: {"note": text, "tags": tags} for key, (text, tags) in notes.items()}
-        write_record(
-            folder / NOTES, "notes", VERSION, {"keys": "id, or a digest of the article", "notes": records}
-        )
+        write_record(folder / NOTES, "notes", VERSION, {"notes": records})
     if joined:
-        more = f" and {len(joined) - 1:,} more" if joined[1:] else ""
-        log.warning(f"{folder} had another note on {joined[0]}{more}; both are kept.")
+        log.warning(f"{folder} had another note on {', '.join(joined)}; both are kept.")
     return notes
 
 
@@ -113,9 +110,7 @@ class ExampleNotes:
         if self._folder is not None:
             note = self._seen[key] = update_notes(self._folder, {key: note}, self._seen).get(key, note)
         elif not (table["note"].any() or table["tags"].map(len).any()):
-            log.warning(
-                "These results are not saved, so notes are only in memory; call results.save(folder)."
-            )
+            log.warning("These results are not saved, so notes are only in memory; call save(folder).")
         table.at[at, "note"], table.at[at, "tags"] = note.text, list(note.tags)
 
     def refresh(self) -> None:

@@ -13,8 +13,8 @@ from summlab import views
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.evaluation import exports, files
+from summlab.evaluation.files import Setup
 from summlab.evaluation.notes import ExampleNotes, Note, merged
-from summlab.evaluation.setup import Setup
 from summlab.evaluation.traces import ExampleTraces, stored_trace
 from summlab.scoring import MEASURES
 from summlab.scoring.labels import analyse

@@ -10,7 +10,7 @@ import summlab
 from summlab.base import server
 from summlab.base.errors import SummlabError
 from summlab.base.folders import bundled
-from summlab.evaluation.setup import Setup
+from summlab.evaluation.files import Setup
 from summlab.scoring.measures import text_trace
 from summlab.scoring.metrics import stored_verdicts
 from summlab.text.articles import main_text

@@ -21,9 +21,8 @@ class Processes:
 
             # Coverage's weights get no gradient before their phase.
             options = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
-            patience = InitProcessGroupKwargs(
-                timeout=timedelta(days=1)
-            )  # one may decode far longer than another
+            # One process may decode far longer than another.
+            patience = InitProcessGroupKwargs(timeout=timedelta(days=1))
             # The precision is the trainer's setting, whatever accelerate's own configuration says.
             self._accelerator = Accelerator(
                 mixed_precision="no", cpu=self.device.type != "cuda", kwargs_handlers=[options, patience]
@@ -47,9 +46,8 @@ class Processes:
         """In place, for a model that is not shared."""
         if self.size > 1:
             means = self._accelerator.reduce(nn.utils.parameters_to_vector(gradients), "mean")
-            for gradient, mean in zip(
-                gradients, means.split([each.numel() for each in gradients]), strict=True
-            ):
+            sizes = [each.numel() for each in gradients]
+            for gradient, mean in zip(gradients, means.split(sizes), strict=True):
                 gradient.copy_(mean.view_as(gradient))
 
     def mean(self, *values: float) -> list[float]:

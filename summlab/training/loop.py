@@ -1,7 +1,11 @@
 """The training loop."""
 
 import math
+import signal
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 
 import torch
@@ -18,7 +22,6 @@ from summlab.training.batches import Batches
 from summlab.training.distributed import Processes
 from summlab.training.folder import Folder
 from summlab.training.graphs import Graphs, can_replay
-from summlab.training.interrupts import Interrupts
 from summlab.training.progress import Report
 from summlab.training.run import BEFORE_COVERAGE, WEIGHTS
 from summlab.training.settings import Settings, Stage, Training
@@ -52,7 +55,7 @@ class Trainer:
         self.shared = model if self.graphs else processes.share(model)
         self._host_batch = lru_cache(1)(lambda *which: model.codec.batch(self._examples(*which)))
         self._recent: list[dict[str, float]] = []
-        self._non_finite, self._interrupts = 0, Interrupts()
+        self._non_finite = 0
 
     @property
     def share(self) -> float:
@@ -68,18 +71,12 @@ class Trainer:
             state.covering, state.best, state.stale = False, None, 0
         began, saved, logged = time.monotonic() - state.seconds, state.seconds, self.share
         report(min(self.share, 1), state.history)
-        with self._interrupts:
+        with _deferred_interrupt() as interrupted:
             while self.share < 1:
                 if not state.covering and self.share >= self.settings.coverage_from:
                     self._begin_coverage()
-                try:
-                    self._step(self.settings.stage(self.share, state.step))
-                except KeyboardInterrupt:
-                    self._rescue()
-                    raise
-                state.seconds, stopping = self.processes.mean(
-                    time.monotonic() - began, self._interrupts.count > 0
-                )
+                self._step(self.settings.stage(self.share, state.step))
+                state.seconds, stopping = self.processes.mean(time.monotonic() - began, interrupted.is_set())
                 due = int(min(self.share, 1) * self.training.validations + 1e-9)
                 validating, saving = due > state.validations, state.seconds - saved > _CHECKPOINT_SECONDS
                 if validating or saving or stopping or self.share - logged >= 1 / _ROWS:
@@ -109,8 +106,7 @@ class Trainer:
                 [weights.grad for weights in self.model.parameters() if weights.grad is not None]
             )
         else:
-            with self._interrupts.harmless():
-                losses = self._accumulate(self._examples(state.step, *lengths), stage.coverage_weight)
+            losses = self._accumulate(self._examples(state.step, *lengths), stage.coverage_weight)
         norm = torch.nn.utils.clip_grad_norm_(self.model.parameters(), self.training.clip or math.inf)
         if self.graphs:
             self._host_batch(state.step + 1, *lengths)  # while the device is still at work on this one
@@ -127,15 +123,6 @@ class Trainer:
         self.optimizer.step()
         schedule = {"source_length": stage.source_length, "coverage_weight": stage.coverage_weight}
         self._recent.append(values | schedule | {"learning_rate": rate})
-
-    def _rescue(self) -> None:
-        """Keep the steps before one that was given up."""
-        if self._interrupts.count <= 2 and self.state.step:
-            if self._recent:
-                self._log()
-            if self.state.best is None and not self.state.covering:
-                self._keep_weights()
-            self._save()
 
     def _examples(self, step: int, *lengths: int) -> list[Example]:
         chosen = self.batches.at(step)[self.processes.rank :: self.processes.size]
@@ -209,9 +196,8 @@ class Trainer:
                 self._log()
             self._validate()
             if self.processes.is_main:
-                write_tensors(
-                    self.folder.current / BEFORE_COVERAGE, read_tensors(self.folder.current / WEIGHTS)[0]
-                )
+                best = read_tensors(self.folder.current / WEIGHTS)[0]
+                write_tensors(self.folder.current / BEFORE_COVERAGE, best)
         self.state.covering, self.state.best, self.state.stale = True, None, 0
         if self.training.optimizer == "adagrad":  # as See et al. do
             self.optimizer = make_optimizer(self.model, self.training)
@@ -221,8 +207,7 @@ class Trainer:
         self._require_finite()
         if self.processes.is_main:
             write_tensors(self.folder.current / WEIGHTS, self.model.state_dict())
-            if self.folder.current == self.folder.path:  # or else once the older run is replaced
-                self._export()
+            self._export()
 
     def _save(self) -> None:
         self._require_finite()
@@ -234,8 +219,9 @@ class Trainer:
                 self._export()
 
     def _export(self) -> None:
-        with writing(self.folder.path):
-            self.model.export(self.folder.path)
+        if self.folder.current == self.folder.path:  # or else once the older run is replaced
+            with writing(self.folder.path):
+                self.model.export(self.folder.path)
 
     def _require_finite(self) -> None:
         if not all(weights.isfinite().all() for weights in self.model.parameters()):
@@ -246,6 +232,25 @@ class Trainer:
             f"The loss is not finite at step {self.state.step:,}. What {self.folder.path} held is untouched; "
             "train again with a lower learning_rate."
         )
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """The first Ctrl-C, or a notebook's Stop, only sets the event, so the step can end. A second raises."""
+    interrupted = threading.Event()
+
+    def note(*_: object) -> None:
+        if interrupted.is_set():
+            raise KeyboardInterrupt
+        interrupted.set()
+
+    is_main = threading.current_thread() is threading.main_thread()  # no other may handle a signal
+    before = signal.signal(signal.SIGINT, note) if is_main else None
+    try:
+        yield interrupted
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)
 
 
 def uses_bfloat16(training: Training, device: torch.device) -> bool:

@@ -96,10 +96,8 @@ class Run:
             return pd.DataFrame(columns=["step", "minutes", "pairs", "loss", "nll"])
         try:
             return pd.read_csv(self.folder / HISTORY)
-        except ValueError as error:
-            raise SummlabError(
-                f"{self.folder / HISTORY} is damaged ({str(error).strip()}); training on rewrites it."
-            ) from None
+        except ValueError:
+            raise SummlabError(f"{self.folder / HISTORY} is damaged; resuming rewrites it.") from None
 
     def plot(self) -> "Figure":
         """The loss curves."""
@@ -120,10 +118,8 @@ class Run:
                 f"{self.folder} was trained with a class of your own, and a run holds no code; "
                 f"pass model={self.class_name}, or --class FILE.py:{self.class_name}."
             )
-        kind = self.model_class or self.settings.architecture
-        return kind.reopened(self.settings.model, self.vocabulary, self.folder).with_decoding(
-            self.settings.decoding
-        )
+        kind, settings = self.model_class or self.settings.architecture, self.settings
+        return kind.reopened(settings.model, self.vocabulary, self.folder).with_decoding(settings.decoding)
 
     def model(self, device: Device = None, *, before_coverage: bool = False) -> Trainable:
         """The model with its best weights, or with the best before the coverage phase."""
@@ -185,9 +181,7 @@ def load_run(name: StrPath, *, model: ModelClass = None) -> Run:
     if isinstance(name, str) and name.lower() in shipped:
         return Run(shipped[name.lower()], model)
     if folder.exists():
-        raise SummlabError(
-            f"{name} is not a run, which is a folder with {RECORD}; name one that train wrote."
-        )
+        raise SummlabError(f"{name} is not a run, as it has no {RECORD}; name one that train wrote.")
     if folder.name != name:
         raise SummlabError(f"There is no folder {name}; check the path.")
     raise unknown("model", folder.name, [*shipped, "lead-3", "first-20", "random-3", "textrank", "oracle"])
@@ -195,14 +189,9 @@ def load_run(name: StrPath, *, model: ModelClass = None) -> Run:
 
 def holds_a_run(folder: Path) -> bool:
     """Refuses a folder with a file that a run would replace, unless a run is known to have written there."""
-    present = [name for name in FILES if (folder / name).exists()]
-    known = [
-        name for name in {RECORD, VOCABULARY}.intersection(present) if stamped(Path(name).stem)(folder / name)
-    ]
-    if present and not known:
-        raise SummlabError(
-            f"{folder / present[0]} exists and summlab did not write it; move it, or name another folder."
-        )
+    present = [folder / name for name in FILES if (folder / name).exists()]
+    if present and not any(stamped(path.stem)(path) for path in present if path.suffix == ".json"):
+        raise SummlabError(f"{present[0]} exists and summlab did not write it; move it, or name another.")
     return bool(present)
 
 
@@ -222,9 +211,7 @@ def fill(model: Trainable, weights: Mapping[str, Tensor], path: Path) -> None:
         model.load_state_dict(weights)
     except RuntimeError as error:
         cause = str(error).splitlines()[-1].strip()
-        raise SummlabError(
-            f"{path} does not fit the model; keep its run's model settings. ({cause})"
-        ) from None
+        raise SummlabError(f"{path} does not fit the model ({cause}); keep its settings.") from None
 
 
 def _shareable(name: str) -> str:

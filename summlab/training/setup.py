@@ -3,7 +3,7 @@
 import logging
 import math
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,24 +13,26 @@ import torch
 from torch import Tensor
 
 import summlab
-from summlab.base import hub, identity
+from summlab.base import hub, identity, limits
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import work_dir
 from summlab.base.settings import convert
 from summlab.base.tensors import read_tensors, write_tensors
 from summlab.corpora import Corpus
+from summlab.models.batch import Example
 from summlab.models.protocol import Trainable, class_of
-from summlab.training.batches import Pairs
+from summlab.training.batches import Pairs, Texts
 from summlab.training.presets import FINE_TUNE
 from summlab.training.presets import preset as named
 from summlab.training.run import CHECKPOINT, HISTORY, WEIGHTS, Run, fill, load_run
 from summlab.training.settings import LENGTHS, Settings
-from summlab.training.texts import Texts
 from summlab.training.tokenised import Tokenised
 
 log = logging.getLogger(__name__)
 DEFAULT_PRESET = "pointer-quick"
+_SAMPLE = 1_000  # summaries that lengths are fitted to
+_NEAR = 1.5  # the factor within which a fixed length suits their median
 Parent = Run | str | None  # what a run starts from; a string is "hf:NAME"
 OwnClass = type[Trainable] | None
 
@@ -166,6 +168,37 @@ def build_network(
     return network.with_decoding(settings.decoding)
 
 
+def fitted_lengths(
+    settings: Settings, given: Container[str], network: Trainable, data: Sequence[Example]
+) -> Settings:
+    """A preset's lengths stay if the middle half of the summaries lies between them.
+
+    Otherwise they run from the 10th percentile to the 99th, and a fixed length becomes the median.
+    """
+    if not network.summarizes or all(name in given for name in LENGTHS):
+        return settings
+    examples = [data[at] for at in range(0, len(data), math.ceil(len(data) / _SAMPLE))]
+    examples = [each.cut(settings.decoding.source_length, limits.OUTPUT_TOKENS - 1) for each in examples]
+    steps = network.codec.batch(examples).target_mask.sum(1).numpy() - 1  # in the model's own tokens
+    least, lower, median, upper, most = map(int, np.percentile(steps, [10, 25, 50, 75, 99]).clip(1))
+    low, high, changes = settings.decoding.min_length, settings.decoding.max_length, {}
+    if "min_length" in given or "max_length" in given:
+        changes["min_length"] = min(least, high) if low > lower else low
+        changes["max_length"] = max(most, low) if high < upper else high
+    elif low == high:
+        changes = dict.fromkeys(LENGTHS[:2], low if median / _NEAR <= low <= median * _NEAR else median)
+    elif low > lower or high < upper:
+        changes = {"min_length": least if low else 0, "max_length": most}
+    upper, most = map(int, np.percentile([len(each.target) for each in examples], [75, 99]))
+    if upper >= settings.training.target_length:  # a summary that is cut teaches nothing of stopping
+        changes["target_length"] = most + 1
+    before = settings.flat()
+    changes = {name: value for name, value in changes.items() if name not in given and value != before[name]}
+    if changes:
+        log.info("To suit the training summaries: %s.", ", ".join(f"{k}={v}" for k, v in changes.items()))
+    return settings.changed(changes)
+
+
 def inputs(settings: Settings, model: OwnClass, parent: Parent) -> dict[str, str | None]:
     """The identities of a user's class, of the starting weights, and of the files that settings name."""
     texts = {name: value for name, value in asdict(settings.model).items() if isinstance(value, str)}
@@ -185,18 +218,18 @@ def fingerprints(corpus: Corpus) -> dict[str, str | None]:
     return {"fingerprint": corpus.fingerprint("train"), "validation_fingerprint": validation}
 
 
-def provenance(preset: str | None, corpus: Corpus, model: OwnClass, parent: Parent) -> dict[str, Any]:
+def provenance(
+    preset: str | None, settings: Settings, corpus: Corpus, model: OwnClass, parent: Parent
+) -> dict[str, Any]:
     usual = FINE_TUNE if parent else DEFAULT_PRESET
     inherited = parent.provenance.get("preset") if isinstance(parent, Run) else usual
+    versions = {"summlab": summlab.__version__, "torch": torch.__version__}
     return {
         "preset": preset.lower() if preset else inherited,
         "data": Path(corpus.name).name,
         **fingerprints(corpus),
         "start_from": parent and origin(parent),
+        "inputs": inputs(settings, model, parent),
         "class_code": model and identity.of_code(model, with_state=False),
-        "versions": {
-            "summlab": summlab.__version__,
-            "torch": torch.__version__,
-            "python": platform.python_version(),
-        },
+        "versions": versions | {"python": platform.python_version()},
     }

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import overload
+from typing import Any
 
 import joblib
 import numpy as np
@@ -36,9 +36,7 @@ class Tokenised(Sequence[Example]):
         self.lengths = np.fromfile(folder / "lengths.bin", ("<i8", 2))
         self.offsets = self.lengths.sum(1).cumsum() - self.lengths.sum(1)
         if self.lengths.sum() * 4 != (folder / "tokens.bin").stat().st_size:
-            raise SummlabError(
-                f"The token cache {folder} is damaged; delete that folder, and it will be rebuilt."
-            )
+            raise SummlabError(f"The token cache {folder} is damaged; delete that folder.")
 
     @classmethod
     def of(cls, corpus: Corpus, split: str, source_length: int, progress: bool = False) -> "Tokenised":
@@ -55,11 +53,7 @@ class Tokenised(Sequence[Example]):
     def __len__(self) -> int:
         return len(self.lengths)
 
-    @overload
-    def __getitem__(self, index: int) -> Example: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Tokenised": ...
-    def __getitem__(self, index: int | slice) -> "Example | Tokenised":
+    def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):  # a part keeps the whole split's counts
             part = copy.copy(self)
             part.lengths, part.offsets = self.lengths[index], self.offsets[index]
@@ -100,9 +94,8 @@ def _write(folder: Path, parts: Iterator[Numbered], split: str, progress: bool) 
         for part in parts:
             renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in part.words], np.int64)
             words = renumbered[part.tokens >> 1]
-            counts = np.bincount(words, minlength=len(numbers)) + np.pad(
-                counts, (0, len(numbers) - len(counts))
-            )
+            counts = np.pad(counts, (0, len(numbers) - len(counts)))
+            counts += np.bincount(words, minlength=len(numbers))
             tokens.write((2 * words + (part.tokens & 1)).astype("<i4").tobytes())
             lengths.write(part.lengths.astype("<i8").tobytes())
             bar.update(len(part.lengths))

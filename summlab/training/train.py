@@ -18,7 +18,6 @@ from summlab.training import run as files
 from summlab.training.batches import Batches, validation_batches
 from summlab.training.distributed import Processes
 from summlab.training.folder import Folder
-from summlab.training.lengths import fitted
 from summlab.training.loop import Trainer
 from summlab.training.progress import progress_bar
 from summlab.training.run import Run
@@ -78,19 +77,15 @@ def train(
         data, held_out = setup.read_data(corpus, settings, shown)
         network = setup.build_network(settings, model, data, earlier, parent)
         if not earlier:
-            settings = fitted(settings, given, network, data)
+            settings = setup.fitted_lengths(settings, given, network, data)
             network = network.with_decoding(settings.decoding)
 
         batches = Batches(data, training.batch * training.accumulate, training.seed, processes.size)
         validation = validation_batches(held_out, training.validation_pairs, training.batch)
         trainer = Trainer(folder, settings, network, batches, validation, processes)
         if not earlier:
-            provenance = setup.provenance(preset, corpus, model, parent) | {
-                "inputs": setup.inputs(settings, model, parent),
-                "set": given,
-                "device": processes.device.type,
-                "processes": processes.size,
-            }
+            used = {"set": given, "device": processes.device.type, "processes": processes.size}
+            provenance = setup.provenance(preset, settings, corpus, model, parent) | used
             articles = setup.articles_seen(corpus, parent)
             processes.first(lambda: files.write_data(folder.current, network.vocabulary, articles))
         if trainer.share < 1:

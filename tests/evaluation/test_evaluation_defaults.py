@@ -16,11 +16,9 @@ from small_runs import train
 import summlab
 from summlab import SummlabError, evaluate, load_corpus, load_results
 from summlab.base.folders import work_dir
-from summlab.base.identity import Identity
 from summlab.evaluation.evaluate import kept_results
 from summlab.summarizer import System
-from summlab.summarizer.system import with_summary
-from summlab.trace import Trace, Usage
+from summlab.trace import Usage
 
 NEWS = load_corpus("sample-news")
 PAIRS = pd.DataFrame(
@@ -116,19 +114,15 @@ def test_other_results_are_replaced_only_with_overwrite(tmp_path, name):
 class Scripted(System):
     """Answers with the query, and ends as the article says."""
 
-    name, origin = "scripted", "openai:scripted"
+    name, origin, made_from = "scripted", "openai:scripted", "scripted"
 
     def __init__(self):
         self.asked = []
 
-    def _write(self, inputs, settings):
-        for at, (article, _, query) in enumerate(inputs):
-            self.asked.append(query)
-            trace = with_summary(Trace(article, [], [], [], "", []), query)
-            yield {at: replace(trace, ending=article.split()[0], usage=Usage(10, at))}
-
-    def _identity(self):
-        return Identity("scripted", None, "scripted")
+    def _write_one(self, given, settings):
+        self.asked.append(given.query)
+        trace = self._text_trace(given, summlab.text.tokenize(given.article), given.query)
+        return [replace(trace, ending=given.article.split()[0], usage=Usage(10, len(self.asked) - 1))]
 
 
 ASKED = pd.DataFrame(
@@ -248,7 +242,12 @@ def test_the_command_sends_prompts_and_sampling_to_a_server_and_stores_no_key(se
     monkeypatch.setenv("OPENAI_API_KEY", key := "made-up-key-0123456789")
     ASKED[:2].to_csv(tmp_path / "asked.csv", index=False)
     arguments = ["evaluate", "--data", tmp_path / "asked.csv", "--model", "openai:org/chat-1.5", "--json"]
-    arguments += ["--set=prompt={query} {article}", "--set=system=Be brief.", "--set=temperature=0.5", "--set=seed=3"]
+    arguments += [
+        "--set=prompt={query} {article}",
+        "--set=system=Be brief.",
+        "--set=temperature=0.5",
+        "--set=seed=3",
+    ]
     server.answer = lambda _: failure(400, "no such model")
     with pytest.raises(SummlabError, match="no such model"):
         command(*arguments, "--save", tmp_path / "results")
@@ -259,13 +258,18 @@ def test_the_command_sends_prompts_and_sampling_to_a_server_and_stores_no_key(se
     assert counts == {"hit_max_length": 2, "prompt_tokens": 22, "completion_tokens": 14}
     sent = server.requests[-1]
     assert (sent["temperature"], sent["seed"], sent["messages"][0]["content"]) == (0.5, 3, "Be brief.")
-    assert {each["messages"][-1]["content"] for each in server.requests} == {"Who? stop here", "What? length here"}
+    assert {each["messages"][-1]["content"] for each in server.requests} == {
+        "Who? stop here",
+        "What? length here",
+    }
 
     server.requests.clear()
     results = load_results(tmp_path / "results")
     assert results.summary("0").trace.summary == "**Here** it" and not server.requests
     assert key not in repr(results.setup) + results.examples.to_csv()
-    assert not [path for path in tmp_path.rglob("*.*") if path.is_file() and key.encode() in path.read_bytes()]
+    assert not [
+        path for path in tmp_path.rglob("*.*") if path.is_file() and key.encode() in path.read_bytes()
+    ]
 
 
 @pytest.mark.slow

@@ -49,14 +49,14 @@ def test_a_lower_budget_leaves_the_record(tmp_path, caplog):
     assert "already trained for 12 steps" in caplog.text
 
 
-def test_two_interrupts_lose_no_finished_step(tmp_path):
+def test_a_second_interrupt_stops_at_once_and_the_last_checkpoint_resumes(tmp_path):
     twice = acting_at(5, lambda *_: [signal.raise_signal(signal.SIGINT) for _ in range(2)])
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "run", model=twice, validations=1)
-    assert summlab.load_run(tmp_path / "run").history["step"].iloc[-1] == 4
+        train(tmp_path / "run", model=twice)
+    assert summlab.load_run(tmp_path / "run").history["step"].iloc[-1] == 3
     calm = acting_at(99, None)
     resumed, whole = (
-        train(tmp_path / "run", model=calm, validations=1, resume=True),
-        train(tmp_path / "whole", model=calm, validations=1),
+        train(tmp_path / "run", model=calm, resume=True),
+        train(tmp_path / "whole", model=calm),
     )
     torch.testing.assert_close(latest(resumed), latest(whole), rtol=0, atol=0)

@@ -1,7 +1,10 @@
 """The feed-forward model: the paper's settings, a laptop recipe, and one that trains in seconds."""
 
+from dataclasses import replace
+
 from summlab.models.feedforward import FeedForward, FeedForwardSettings
 from summlab.search.decoding import Decoding
+from summlab.training.presets.pointer import LAPTOP
 from summlab.training.settings import Settings, Training
 
 PAPER = Settings(
@@ -23,22 +26,8 @@ PAPER = Settings(
 QUICK = Settings(
     FeedForward,
     FeedForwardSettings(embedding=96, hidden=192, tied=True, dropout=0.1, hints=True),
-    Training(
-        steps=2_400,
-        minutes=5,
-        vocabulary=4_000,
-        batch=32,
-        target_length=50,
-        optimizer="adamw",
-        learning_rate=8e-3,
-        weight_decay=0.05,
-        warmup=20,
-        decay=0.6,
-        validations=5,
-    ),
-    Decoding(
-        beam=10, min_length=20, max_length=20, length_penalty=0, recombine=5, block_ngrams=2, source_length=64
-    ),
+    replace(LAPTOP, steps=2_400, minutes=5, vocabulary=4_000, target_length=50, learning_rate=8e-3),
+    replace(PAPER.decoding, block_ngrams=2, source_length=64),
 )
 
 TINY = QUICK.changed(

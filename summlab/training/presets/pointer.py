@@ -14,6 +14,9 @@ PAPER = Settings(
     Decoding(max_length=120, allow_unk=True),
 )
 
+# What the recipes that train in minutes have in common.
+LAPTOP = Training(batch=32, optimizer="adamw", weight_decay=0.05, warmup=20, decay=0.6, validations=5)
+
 QUICK = Settings(
     PointerGenerator,
     PointerSettings(
@@ -27,19 +30,14 @@ QUICK = Settings(
         selector=4,
         init="scaled",
     ),
-    Training(
+    replace(
+        LAPTOP,
         minutes=20,
         vocabulary=20_000,
-        batch=32,
         growth=((0.4, 200, 60),),
         coverage_from=0.6,
         coverage_weight=0.5,
-        optimizer="adamw",
         learning_rate=6e-3,
-        weight_decay=0.05,
-        warmup=20,
-        decay=0.6,
-        validations=5,
         validation_pairs=256,
     ),
     Decoding(
