@@ -139,9 +139,7 @@ class _Hasher:
         if "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor):
             as_bytes = value.detach().cpu().contiguous().flatten().view(sys.modules["torch"].uint8)
             return [str(value.dtype), list(value.shape), as_bytes.numpy().data]
-        if isinstance(
-            value, ModuleType
-        ):  # the attributes that are used are read with the code that uses them
+        if isinstance(value, ModuleType):  # its attributes are read with the code that uses them
             return ["module", value.__name__, self._version(value.__name__)]
         if isinstance(value, type | FunctionType) and _is_from_library(value):
             return [value.__module__, value.__qualname__, self._version(value.__module__)]

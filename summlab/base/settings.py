@@ -76,8 +76,4 @@ def _describe(hint: Any) -> str:
         return "one of " + ", ".join(get_args(hint))
     plain = {int: "a whole number", float: "a number", bool: "true or false", str: "text", NoneType: "none"}
     plain |= {dict: "a mapping, such as {name: value}", list: "a list, such as [1, 2]"}
-    if get_origin(hint) is tuple and get_origin(item := get_args(hint)[0]) is tuple:
-        if get_args(item)[0] is str:
-            return 'names and numbers, such as {"unigram": 1.5}'
-        return f"a list of lists of {len(get_args(item))} numbers"
-    return plain.get(hint, "a list, such as 1,2,3")
+    return plain.get(hint, 'a list or a mapping, such as [[1, 2]] or {"unigram": 1.5}')

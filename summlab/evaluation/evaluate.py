@@ -2,6 +2,7 @@
 
 import logging
 import operator
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _RESERVED = "note", "tags", "ending", "prompt_tokens", "completion_tokens"  # columns that results may add
+_STAND_INS = re.compile(r"(?i:\[unk\]|<unk>|-[lr][rsc]b-)|\bUNK\b")  # ROUGE takes these for words
 
 
 def evaluate(
@@ -119,6 +121,8 @@ def evaluate(
         written, discard = pd.DataFrame({"output": outputs}), lambda: None
     if empty := sum(not text.strip() for text in outputs):
         log.warning(f"{empty:,} of {len(outputs):,} outputs are empty, and score 0.")
+    if found := [hit[0] for hit in map(_STAND_INS.search, outputs) if hit]:
+        log.info(f"{len(found):,} of {len(outputs):,} outputs hold a token such as {found[0]}.")
     references = pairs["references"] if "references" in pairs else [[text] for text in pairs["summary"]]
     scored = [text if max_bytes is None else cut(text, max_bytes) for text in outputs]
     texts = pairs[["id", "article"]].assign(output=scored, references=references)

@@ -33,7 +33,7 @@ def _is_export(path: Path) -> bool:
     try:
         with pd.ExcelFile(path, engine="openpyxl") as file:
             is_untouched = file.sheet_names == ["examples"] and not file.book.properties.lastModifiedBy
-            return is_untouched and list(file.parse(nrows=0))[:2] == ["id", "output"]
+            return is_untouched and list(pd.read_excel(file, nrows=0))[:2] == ["id", "output"]
     except Exception:  # whatever cannot be read as a workbook is no export
         return False
 

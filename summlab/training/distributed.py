@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import Any
 
@@ -37,10 +36,6 @@ class Processes:
     def share(self, model: nn.Module) -> nn.Module:
         """The model, such that its gradients are averaged over the processes."""
         return self._accelerator.prepare_model(model) if self.size > 1 else model
-
-    def unshared(self, model: nn.Module, holding: bool) -> AbstractContextManager:
-        """While `holding`, a shared model's gradients add up in each process, and are not yet averaged."""
-        return self._accelerator.no_sync(model) if holding and self.size > 1 else nullcontext()
 
     def average(self, gradients: list[Tensor]) -> None:
         """In place, for a model that is not shared."""

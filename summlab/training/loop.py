@@ -134,10 +134,9 @@ class Trainer:
         totals: dict[str, Tensor] = {}
         for first in range(0, len(examples), size := self.training.batch):
             part = examples[first : first + size]
-            with self.processes.unshared(self.shared, first + size < len(examples)):
-                with self._autocast():
-                    losses = self.shared(self._batch(part), coverage_weight)
-                (losses["loss"] * (share := len(part) / len(examples))).backward()
+            with self._autocast():
+                losses = self.shared(self._batch(part), coverage_weight)
+            (losses["loss"] * (share := len(part) / len(examples))).backward()
             totals = {name: totals.get(name, 0) + value.detach() * share for name, value in losses.items()}
         return totals
 

@@ -81,7 +81,9 @@ def test_mistakes_are_named(results, frame):
 
 def test_the_command_decodes_as_the_function_does(results):
     settings = [f"--set={key}={value}" for key, value in DECODING.items()]
-    printed = command("evaluate", "--data", "sample-news", "--model", "news", "--limit", 4, "--json", *settings)
+    printed = command(
+        "evaluate", "--data", "sample-news", "--model", "news", "--limit", 4, "--json", *settings
+    )
     found = json.loads(printed)
     assert [found[metric]["f1"] for metric in METRICS] == pytest.approx(list(results.scores["f1"]))
 
