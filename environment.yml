@@ -29,6 +29,7 @@ dependencies:
   - psutil>=5.9
   - pyarrow>=16
   - pytorch>=2.6
+  - pydantic>=2
   - pylatexenc>=2.10
   - pyyaml>=6
   - regex>=2023.10.3
@@ -41,4 +42,4 @@ dependencies:
   - typer>=0.16
   - pip
   - pip:
-      - -e .  # also brings latex2mathml, mwparserfromhell, mwxml and trafilatura
+      - -e .  # also brings latex2mathml, mwparserfromhell and trafilatura
