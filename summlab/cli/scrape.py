@@ -11,17 +11,13 @@ from summlab.base.files import check_output
 
 log = logging.getLogger(__name__)
 
-Parts = Annotated[
-    list[Path] | None, typer.Option(help="An .xml, .xml.bz2 or .xml.gz dump; repeat for parts.")
-]
+Parts = Annotated[list[Path] | None, typer.Option(help="An .xml, .xml.bz2 or .xml.gz dump, or its parts.")]
 Api = Annotated[str | None, typer.Option(metavar="URL", help="A mirror's api.php, in place of Wikipedia's.")]
 
 
 def scrape(
     out: Annotated[Path, typer.Option(help="The .jsonl file of pairs. Its resume state is kept beside it.")],
-    count: Annotated[
-        int | None, typer.Option(help="Stop at this many pairs; alone, of random pages.")
-    ] = None,
+    count: Annotated[int | None, typer.Option(help="Stop at this many pairs; alone, random pages.")] = None,
     title: Annotated[list[str] | None, typer.Option(help="A page to scrape; may be repeated.")] = None,
     titles: Annotated[Path | None, typer.Option(help="A text file of titles, one a line.")] = None,
     category: Annotated[str | None, typer.Option(help="Scrape the pages of this category.")] = None,
@@ -48,9 +44,7 @@ def scrape(
         raise SummlabError("--sample names its own dumps; leave out either it or yours.")
     if sample or english_dump or simple_dump:
         if title or titles or category or depth or from_english or english_api or simple_api:
-            raise SummlabError(
-                "Titles, categories and addresses are for the API; with dumps, use only --count."
-            )
+            raise SummlabError("Titles, categories and addresses are for the API; with dumps, use --count.")
         result = scrape_dumps(out, english_dump, simple_dump, count=count, restart=restart)
     else:
         check_output(out, ours=Path.exists, inputs=[titles] if titles else [])  # the scrape checks the rest
@@ -68,8 +62,6 @@ def scrape(
             restart=restart,
         )
         log.info("Sent %d requests.", result.requests)
-    typer.echo(f"{'step':<15}{'removed':>9}{'left':>10}  examples")
-    for step, removed, left, examples in result.funnel.itertuples():
-        if removed or step in ("all pages", "pairs"):
-            typer.echo(f"{step:<15}{f'{removed:,}' if removed else '':>9}{left:>10,}  {examples}".rstrip())
+    shown = result.funnel.query("removed > 0 or step in ('all pages', 'pairs')")
+    typer.echo(shown.reset_index().to_string(index=False))
     log.info("%s", result)

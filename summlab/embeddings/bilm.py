@@ -1,6 +1,7 @@
-"""ELMo's bidirectional language model (Peters et al. 2018), in the form that can be trained."""
+"""ELMo's bidirectional language model (Peters et al. 2018)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,7 @@ from summlab.embeddings.options import BiLMOptions
 from summlab.embeddings.prefixes import Prefixes, number_words
 
 Sentences = Sequence[Sequence[str]]
+_ROWS = 256  # of one product
 
 
 class ProjectedLSTM(nn.Module):
@@ -28,18 +30,27 @@ class ProjectedLSTM(nn.Module):
         self.recurrent = linear(options.projection, 4 * options.cells, gain=0.5, bias=None)
         self.projection = linear(options.cells, options.projection, bias=None)
 
-    def forward(self, inputs: Tensor, prefixes: Prefixes) -> Tensor:
-        """(nodes, projection) to (nodes, projection), from a zero state."""
-        options = self.options
+    def forward(self, inputs: Tensor, prefixes: Prefixes, by_word: bool = False) -> Tensor:
+        """(nodes, projection), from a zero state. `inputs` has a row for each node, or else `by_word`."""
+        options, outputs = self.options, []
         h, c = inputs.new_zeros(1, options.projection), inputs.new_zeros(1, options.cells)
-        outputs = []
-        for gates, parents in zip(self.input(inputs).split(prefixes.sizes), prefixes.parents, strict=True):
+        for share, parents in zip(self._shares(inputs, prefixes, by_word), prefixes.parents, strict=True):
             h, c = h.index_select(0, parents), c.index_select(0, parents)
-            i, j, f, o = torch.addmm(gates, h, self.recurrent.weight.T).chunk(4, 1)
-            c = _clip(torch.addcmul((f + 1).sigmoid() * c, i.sigmoid(), _tanh(j)), options.cell_clip)
-            h = _clip(self.projection(o.sigmoid() * _tanh(c)), options.projection_clip)
+            i, j, f, o = self.recurrent(h).to(c.dtype).add_(share).chunk(4, 1)
+            c = _clip(((f + 1).sigmoid_() * c).addcmul_(i.sigmoid(), _tanh(j)), options.cell_clip)
+            h = _clip(self.projection(o.sigmoid() * _tanh(c)).to(c.dtype), options.projection_clip)
             outputs.append(h)
         return torch.cat(outputs)
+
+    def _shares(self, inputs: Tensor, prefixes: Prefixes, by_word: bool) -> Iterator[Tensor]:
+        """The input's share of each step's gates: once a word, or a few steps at a time to bound memory."""
+        if by_word:
+            table = self.input(inputs)
+            return (table.index_select(0, ids) for ids in prefixes.words.split(prefixes.sizes))
+        ends = accumulate(prefixes.sizes)
+        groups = [list(sizes) for _, sizes in groupby(prefixes.sizes, lambda _: next(ends) // _ROWS)]
+        blocks = zip(inputs.split(list(map(sum, groups))), groups, strict=True)
+        return (step for rows, sizes in blocks for step in self.input(rows).split(sizes))
 
 
 class BiLM(nn.Module):
@@ -62,7 +73,7 @@ class BiLM(nn.Module):
 
         Each vector is the forward direction's half, then the backward's. Layer 0 is the word's twice.
         """
-        halves = [torch.stack(layers, 1)[nodes] for layers, nodes in self._directions(sentences, 0)]
+        halves = [torch.stack(layers, 1)[nodes] for layers, nodes in self.directions(sentences, 0)]
         pieces = torch.cat(halves, 2).split([len(sentence) + 2 for sentence in sentences])
         return pad_sequence(list(pieces), batch_first=True).transpose(1, 2)
 
@@ -72,20 +83,21 @@ class BiLM(nn.Module):
         Each is (tokens + sentences, projection), with the sentences end to end. A sentence's forward rows
         predict `[*words, "</S>"]` and its backward rows `["<S>", *words]`; no row has seen its own target.
         """
-        forward, backward = (layers[-1][nodes] for layers, nodes in self._directions(sentences, 1))
+        forward, backward = (layers[-1][nodes] for layers, nodes in self.directions(sentences, 1))
         return forward, backward
 
-    def _directions(self, sentences: Sentences, unread: int) -> list[tuple[list[Tensor], Tensor]]:
+    def directions(self, sentences: Sentences, unread: int) -> list[tuple[list[Tensor], Tensor]]:
         """Each direction's layers, (nodes, projection), and each token's node. It stops `unread` short."""
         words, numbered = number_words([[SENTENCE_START, *words, SENTENCE_END] for words in sentences])
-        vectors = self.words(words)
+        vectors = self.words(words).to(self.words.characters.weight.dtype)
         directions = []
         for backward in (False, True):
             read = [ids[unread:] if backward else ids[: len(ids) - unread] for ids in numbered]
             prefixes = Prefixes.of(read, vectors.device, backward=backward)
             layers = [vectors.index_select(0, prefixes.words)]
             for depth, lstm in enumerate(self.lstms[backward::2]):
-                output = lstm(self.dropout(layers[-1]), prefixes)
+                by_word = depth == 0 and not self.training  # dropout differs between a word's uses
+                output = lstm(vectors if by_word else self.dropout(layers[-1]), prefixes, by_word)
                 layers.append(output + layers[-1] if depth and self.options.skip_connections else output)
             directions.append((layers, prefixes.nodes))
         return directions
@@ -93,10 +105,11 @@ class BiLM(nn.Module):
     @classmethod
     def read(cls, folder: StrPath) -> "BiLM":
         """The model in a folder with AllenAI's `*options.json` and `*weights.hdf5`."""
-        options_file, weights_file = elmo_files.find(folder)
         with torch.device("meta"):
-            model = cls(BiLMOptions.read(options_file))
-        weights = elmo_files.read_weights(weights_file, model.options, model.state_dict())
+            model = cls(BiLMOptions.read(elmo_files.find(folder, "*options.json")))
+        weights = elmo_files.read_weights(
+            elmo_files.find(folder, "*weights.hdf5"), model.options, model.state_dict()
+        )
         model.load_state_dict(weights, assign=True)
         return model.eval()
 
@@ -106,9 +119,9 @@ class BiLM(nn.Module):
 
 
 def _clip(values: Tensor, bound: float | None) -> Tensor:
-    return values if bound is None else nn.functional.hardtanh(values, -bound, bound)
+    return values if bound is None else nn.functional.hardtanh(values, -bound, bound, inplace=True)
 
 
 def _tanh(values: Tensor) -> Tensor:
     """On a CPU, torch's sigmoid is several times quicker than its tanh."""
-    return (2 * values).sigmoid() * 2 - 1
+    return (2 * values).sigmoid_().mul(2).sub_(1)

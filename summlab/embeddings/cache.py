@@ -3,21 +3,21 @@
 import logging
 import os
 import random
-import shutil
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import timedelta
+from heapq import nsmallest
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from tqdm import tqdm
 
+import summlab
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import cache_dir
@@ -25,20 +25,16 @@ from summlab.embeddings.embedder import Embedder, check_sentences
 from summlab.embeddings.store import FILES, HALF, INDEX_BYTES, RECORD, Store, sentence_key
 from summlab.text.articles import article_tokens
 
-if TYPE_CHECKING:
-    from summlab.corpora import Corpus
-
 log = logging.getLogger(__name__)
 
 _SAMPLED_ARTICLES = 200
-_TIMED_TOKENS = 2048
-_TOKENS_A_WRITE = 8192
+_TIMED_SENTENCES = 80
+_ARTICLES_A_WRITE = 20  # worth a sync, and cheap to lose
 # Only folders that are named like a store are ever listed or removed.
 _STORES = "[0-9a-f]" * 32 + "-*float[0-9][0-9]"
 
 
-@dataclass(frozen=True)
-class CacheEstimate:
+class CacheEstimate(NamedTuple):
     """What caching some articles will take, judged from a sample of them."""
 
     articles: int
@@ -47,14 +43,11 @@ class CacheEstimate:
     seconds: float
 
     def __str__(self) -> str:
-        return (
-            f"{self.articles:,} articles, about {self.tokens:,} tokens: {readable_size(self.size)} to write, "
-            f"in about {timedelta(seconds=round(self.seconds))}"
-        )
+        work = f"{readable_size(self.size)} to write, in about {timedelta(seconds=round(self.seconds))}"
+        return f"{self.articles:,} articles, about {self.tokens:,} tokens: {work}"
 
 
-@dataclass(frozen=True)
-class Cached:
+class Cached(NamedTuple):
     """What the cache holds for one embedder."""
 
     embedder: str
@@ -65,10 +58,8 @@ class Cached:
     folder: Path
 
     def __str__(self) -> str:
-        return (
-            f"{self.embedder} ({self.precision}): {self.sentences:,} sentences, {self.tokens:,} tokens, "
-            f"{readable_size(self.size)} in {self.folder}"
-        )
+        held = f"{self.sentences:,} sentences, {self.tokens:,} tokens, {readable_size(self.size)}"
+        return f"{self.embedder} ({self.precision}): {held} in {self.folder}"
 
 
 class FeatureCache:
@@ -88,7 +79,7 @@ class FeatureCache:
         given = [check_sentences(article) for article in articles]
         keys = [[sentence_key(words) for words in article] for article in given]
         sentences = {k: s for pair in zip(keys, given, strict=True) for k, s in zip(*pair, strict=True)}
-        found = self._read(embedder, list(sentences))
+        found = self._read(embedder, sentences)
         found |= _embed(embedder, {key: words for key, words in sentences.items() if key not in found})
         nothing = np.empty((0, embedder.layers, embedder.width), HALF)
         joined = (torch.from_numpy(np.concatenate([nothing, *(found[key] for key in row)])) for row in keys)
@@ -98,26 +89,22 @@ class FeatureCache:
     def estimate(
         self,
         embedder: Embedder,
-        data: "Corpus | StrPath",
+        data: Any,
         *,
         split: str | None = None,
         source_length: int = 400,
         limit: int | None = None,
     ) -> CacheEstimate:
         """The size and time of `fill`, with no budget, less what is cached already. It writes nothing."""
-        if source_length < 1:
-            raise SummlabError(f"The source length is {source_length}; give 1 or more.")
-        chance, sample, count = random.Random(0), list[str](), 0
-        for count, article in enumerate(_articles(data, split, limit), 1):
-            if count <= _SAMPLED_ARTICLES:
-                sample.append(article)
-            elif (slot := chance.randrange(count)) < _SAMPLED_ARTICLES:
-                sample[slot] = article
-        sentences = [words for article in sample for words in _sentences(article, source_length)]
-        missing = self._missing(embedder, sentences)
-        scale, tokens = count / len(sample), sum(map(len, missing.values()))
-        size = tokens * self._store(embedder).token_bytes + len(missing) * INDEX_BYTES
-        seconds = tokens * _seconds_a_token(embedder, list(missing.values())) if tokens else 0
+        if min(source_length, 1 if limit is None else limit) < 1:
+            raise SummlabError(f"The source length is {source_length} and the limit {limit}; give 1 or more.")
+        corpus, chance = summlab.load_corpus(data), random.Random(0)
+        count = sum(1 for _ in _articles(corpus, split, limit))
+        sample = nsmallest(_SAMPLED_ARTICLES, _articles(corpus, split, limit), lambda _: chance.random())
+        sentences, scale = _sentences(sample, source_length), count / len(sample)
+        missing = list(self._missing(embedder, sentences).values())
+        size = sum(map(len, missing)) * self._store(embedder).token_bytes + len(missing) * INDEX_BYTES
+        seconds = sum(map(len, missing)) * _seconds_a_token(embedder, missing) if missing else 0
         return CacheEstimate(
             count, round(scale * sum(map(len, sentences))), round(scale * size), scale * seconds
         )
@@ -125,7 +112,7 @@ class FeatureCache:
     def fill(
         self,
         embedder: Embedder,
-        data: "Corpus | StrPath",
+        data: Any,
         *,
         split: str | None = None,
         source_length: int = 400,
@@ -137,28 +124,20 @@ class FeatureCache:
         `data` is whatever `load_corpus` takes. `split` is by default the two that training reads, and `limit`
         counts articles in each. It stops when this embedder's cache has reached `budget_gb` gigabytes.
         """
-        from summlab.corpora import load_corpus
-
         if not budget_gb > 0:
             raise SummlabError(f"The budget is {budget_gb} GB; give more than 0.")
-        corpus, store, budget = load_corpus(data), self._store(embedder), budget_gb * 1e9
+        corpus, store = summlab.load_corpus(data), self._store(embedder)
         plan = self.estimate(embedder, corpus, split=split, source_length=source_length, limit=limit)
-        articles = _articles(corpus, split, limit)
+        log.info("%s. The budget is %g GB.", plan, budget_gb)
+        articles = iter(tqdm(_articles(corpus, split, limit), "Caching", plan.articles, disable=None))
         try:
             store.create()
-            _announce(plan, store, budget)
-            with tqdm(articles, "Caching", plan.articles, unit=" articles", disable=None) as progress:
-                for sentences in _in_writes(progress, source_length):
-                    missing = self._missing(embedder, sentences)
-                    if missing and not store.append(_embed(embedder, missing), budget):
-                        log.warning(
-                            "Stopped at the budget of %g GB; training embeds the rest live.", budget_gb
-                        )
-                        break
+            while group := list(islice(articles, _ARTICLES_A_WRITE)):
+                missing = self._missing(embedder, _sentences(group, source_length))
+                if missing and not store.append(_embed(embedder, missing), budget_gb * 1e9):
+                    log.warning("Stopped at the budget of %g GB; training embeds the rest live.", budget_gb)
+                    break
         except OSError as error:
-            failed = Path(error.filename or store.folder)
-            if not (failed.is_relative_to(self.folder) or self.folder.is_relative_to(failed)):
-                raise
             raise SummlabError(
                 f"Cannot write to {store.folder} ({error.strerror}). What is cached so far is kept; "
                 "free some space and run this again, or point SUMMLAB_CACHE at a writable disk."
@@ -167,33 +146,31 @@ class FeatureCache:
 
     def contents(self) -> list[Cached]:
         """What is cached, for each embedder."""
-        return [
-            _describe(Store.open(path.parent)) for path in sorted(self.folder.glob(f"{_STORES}/{RECORD}"))
-        ]
+        records = sorted(self.folder.glob(f"{_STORES}/{RECORD}"))
+        return [_describe(Store.open(path.parent)) for path in records]
 
     def clear(self, embedder: Embedder | None = None) -> int:
         """Remove one embedder's vectors, in every precision, or all. Gives the bytes freed."""
         freed = 0
-        for folder in list(self.folder.glob(_STORES)):
-            if embedder is None or folder.name.startswith(embedder.fingerprint):
-                for path in [path for pattern in FILES for path in folder.glob(pattern)]:
-                    freed += path.stat().st_size
-                    path.unlink()
-                with suppress(OSError):  # it holds something of the user's
-                    folder.rmdir()
+        for folder in list(self.folder.glob(_STORES if embedder is None else f"{embedder.fingerprint}-*")):
+            for path in [path for pattern in FILES for path in folder.glob(pattern)]:
+                freed += path.stat().st_size
+                path.unlink()
+            with suppress(OSError):  # it holds something of the user's
+                folder.rmdir()
         return freed
 
     def _store(self, embedder: Embedder) -> Store:
         folder = self.folder / f"{embedder.fingerprint}-{embedder.precision}"
         return Store(folder, embedder.name, embedder.precision, embedder.layers, embedder.width)
 
-    def _read(self, embedder: Embedder, keys: list[bytes]) -> dict[bytes, np.ndarray]:
+    def _read(self, embedder: Embedder, keys: Collection[bytes]) -> dict[bytes, np.ndarray]:
         folder = self._store(embedder).folder
         return Store.open(folder).read(keys) if os.access(folder / RECORD, os.R_OK) else {}
 
     def _missing(self, embedder: Embedder, sentences: list[list[str]]) -> dict[bytes, Sequence[str]]:
         keyed = {sentence_key(words): words for words in sentences}
-        found = self._read(embedder, list(keyed))
+        found = self._read(embedder, keyed)
         return {key: words for key, words in keyed.items() if key not in found}
 
 
@@ -201,31 +178,15 @@ def readable_size(size: float) -> str:
     return tqdm.format_sizeof(size, "B") if size else "0B"
 
 
-def _articles(data: "Corpus | StrPath", split: str | None, limit: int | None) -> Iterator[str]:
-    from summlab.corpora import load_corpus
-
-    if limit is not None and limit < 1:
-        raise SummlabError(f"The limit is {limit}; give 1 or more.")
-    corpus = load_corpus(data)
+def _articles(corpus: Any, split: str | None, limit: int | None) -> Iterator[str]:
     for name in [split] if split else [name for name in corpus.splits if name != "test"] or ["test"]:
         texts = (text for batch in corpus.batches(name) for text in batch["article"].to_pylist())
         yield from islice(texts, limit)
 
 
-def _sentences(article: str, source_length: int) -> list[list[str]]:
-    tokens = article_tokens(article, source_length)
-    return [tokens.words[part] for part in tokens.sentences]
-
-
-def _in_writes(articles: Iterable[str], source_length: int) -> Iterator[list[list[str]]]:
-    """The articles' sentences, in groups that are worth a sync and cheap to lose."""
-    group: list[list[str]] = []
-    for article in articles:
-        group += _sentences(article, source_length)
-        if sum(map(len, group)) >= _TOKENS_A_WRITE:
-            yield group
-            group = []
-    yield group
+def _sentences(articles: Iterable[str], source_length: int) -> list[list[str]]:
+    read = (article_tokens(article, source_length) for article in articles)
+    return [tokens.words[part] for tokens in read for part in tokens.sentences]
 
 
 def _embed(embedder: Embedder, sentences: dict[bytes, Sequence[str]]) -> dict[bytes, np.ndarray]:
@@ -236,23 +197,11 @@ def _embed(embedder: Embedder, sentences: dict[bytes, Sequence[str]]) -> dict[by
 
 def _seconds_a_token(embedder: Embedder, sentences: list[Sequence[str]]) -> float:
     """Timed on sentences of middling length, since `fill` batches like with like."""
-    middle = sorted(map(len, sentences))[len(sentences) // 2]
-    timed = sorted(sentences, key=lambda words: abs(len(words) - middle))[: _TIMED_TOKENS // middle + 1]
+    timed = sorted(sentences, key=len)[len(sentences) // 2 :][:_TIMED_SENTENCES]
     embedder.embed(timed[:1])
     start = time.perf_counter()
     embedder.embed(timed)[-1].cpu()
     return (time.perf_counter() - start) / sum(map(len, timed))
-
-
-def _announce(plan: CacheEstimate, store: Store, budget: float) -> None:
-    log.info("%s.", plan)
-    room, free = max(0, budget - store.size()), shutil.disk_usage(store.folder).free
-    if plan.size > room:
-        log.warning(
-            "The budget leaves room for %s, %.0f%% of it.", readable_size(room), 100 * room / plan.size
-        )
-    if min(plan.size, room) > free:
-        log.warning("The disk has only %s free; lower the budget.", readable_size(free))
 
 
 def _describe(store: Store) -> Cached:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pooch
-import requests
 from filelock import FileLock
 
 from summlab.base.errors import SummlabError
@@ -31,18 +30,8 @@ def download(url: str, folder: Path, check: Callable[[Path], object], instead: s
                 pooch.HTTPDownloader(progressbar=True, chunk_size=2**20)(url, str(scratch), None)
                 check(scratch)
                 scratch.replace(path)
-    except (OSError, SummlabError) as error:
-        raise SummlabError(f"Cannot download {url}: {_cause(error)}. Try again, or {instead}.") from None
+    except (OSError, SummlabError) as error:  # the errors of requests are among the first
+        wrong = "what arrived is incomplete or is another file, and was not kept"
+        cause = wrong if isinstance(error, SummlabError) else " ".join(str(error).split())[:200]
+        raise SummlabError(f"Cannot download {url} ({cause}). Try again online, or {instead}.") from None
     return path
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, SummlabError):
-        return "what arrived is incomplete or is another file, and was not kept"
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        return f"the server answered {error.response.status_code} {error.response.reason}"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "the download was cut short"
-    if isinstance(error, requests.RequestException):
-        return "the server does not answer (is this machine offline?)"
-    return f"it cannot be saved ({getattr(error, 'strerror', error)}; SUMMLAB_CACHE moves the cache)"

@@ -18,18 +18,14 @@ _CHARACTERS = "char_embed"
 _EMPTY_BLOCK = bytes(4096)
 
 
-def find(folder: StrPath) -> tuple[Path, Path]:
-    """A folder's options file and weights file."""
-    found = []
-    for pattern in ("*options.json", "*weights.hdf5"):
-        paths = [path for path in Path(folder).glob(pattern) if not path.name.startswith(".")]
-        if len(paths) != 1:
-            raise SummlabError(
-                f"{folder} has {len(paths) or 'no'} files named {pattern}; "
-                "an ELMo folder holds one *options.json and one *weights.hdf5."
-            )
-        found += paths
-    return found[0], found[1]
+def find(folder: StrPath, pattern: str) -> Path:
+    """A folder's one `*options.json` or `*weights.hdf5`."""
+    paths = [path for path in Path(folder).glob(pattern) if not path.name.startswith(".")]
+    if len(paths) != 1:
+        raise SummlabError(
+            f"{folder} has {len(paths) or 'no'} files named {pattern}; an ELMo folder has one."
+        )
+    return paths[0]
 
 
 def read_weights(path: Path, options: BiLMOptions, expected: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -37,7 +33,13 @@ def read_weights(path: Path, options: BiLMOptions, expected: Mapping[str, Tensor
     weights = {}
     try:
         with h5py.File(path, "r", locking=False) as file:
-            _refuse_more_layers(file, options, path)
+            # A deeper model's weights would otherwise load without complaint, and give wrong vectors.
+            for extra in (
+                f"CNN_high_{options.highways}",
+                f"RNN_0/RNN/MultiRNNCell/Cell{options.lstm_layers}",
+            ):
+                if extra in file:
+                    raise _mismatch(path, f"it also holds {extra}")
             for dataset, names in _layout(options):
                 shape = _stored_shape(dataset, [expected[name] for name in names], options)
                 found = getattr(file[dataset], "shape", "a group") if dataset in file else "missing"
@@ -61,12 +63,9 @@ def read_weights(path: Path, options: BiLMOptions, expected: Mapping[str, Tensor
 
 def check_folder(folder: StrPath) -> tuple[Path, Path]:
     """The two files that `write` would replace, if they are summlab's. Its options files open alike."""
-    options = check_output(
-        Path(folder, "options.json"), begins(r'\{\s+"lstm": \{\r?\n  "dim": \d+,\s+"projection_dim"')
-    )
-    return options, check_output(
-        Path(folder, "weights.hdf5"), lambda path: options.exists() and h5py.is_hdf5(path)
-    )
+    opening = begins(r'\{\s+"lstm": \{\r?\n  "dim": \d+,\s+"projection_dim"')
+    options, weights = check_output(Path(folder, "options.json"), opening), Path(folder, "weights.hdf5")
+    return options, check_output(weights, lambda path: options.exists() and h5py.is_hdf5(path))
 
 
 def write(folder: StrPath, options: BiLMOptions, weights: Mapping[str, Tensor]) -> None:
@@ -82,13 +81,6 @@ def write(folder: StrPath, options: BiLMOptions, weights: Mapping[str, Tensor]) 
                 stored = parts[0] if dataset == _CHARACTERS else torch.cat(parts, -1).t()
                 data = stored.reshape(_stored_shape(dataset, parts, options)).numpy()
                 file.create_dataset(dataset, data=data, fletcher32=True)
-
-
-def _refuse_more_layers(file: h5py.File, options: BiLMOptions, path: Path) -> None:
-    """A deeper model's weights would otherwise load without complaint, and give wrong vectors."""
-    for extra in (f"CNN_high_{options.highways}", f"RNN_0/RNN/MultiRNNCell/Cell{options.lstm_layers}"):
-        if extra in file:
-            raise _mismatch(path, f"it also holds {extra}")
 
 
 def _damaged(path: Path, cause: str) -> SummlabError:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import torch
@@ -60,9 +61,7 @@ class Embedder(Frozen, ABC):
         """`embed` for one batch, in which no sentence is empty."""
 
     def __repr__(self) -> str:
-        return (
-            f"<Embedder {self.name}: {self.layers} layers of {self.width}, {self.precision}, {self.device}>"
-        )
+        return f"<Embedder {self.name}: {self.layers} x {self.width}, {self.precision}, {self.device}>"
 
 
 def check_sentences(sentences: Iterable[Sequence[str]]) -> list[Sequence[str]]:

@@ -3,24 +3,22 @@
 import codecs
 import gzip
 import io
-import logging
 import re
 import zipfile
 import zlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from summlab.base import limits
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath, decode
 from summlab.base.folders import cache_dir
+from summlab.corpora.lines import limited_lines
 from summlab.embeddings.downloads import download
 
 ADDRESS = "https://huggingface.co/stanfordnlp/glove/resolve/main"
@@ -33,8 +31,6 @@ PUBLISHED = {
 RAREST = 1_000  # the unknown word's vector is the mean of this many, from the end of the file
 _SAMPLE_BYTES = 2**20  # a smaller file has its encoding guessed
 _ENDS_IN_A_NUMBER = re.compile(r"[ \t]-?\d+\.\d+$")
-
-log = logging.getLogger(__name__)
 
 
 class WordVectors(NamedTuple):
@@ -55,16 +51,18 @@ def load_vectors(name: StrPath, words: Sequence[str], width: int | None = None) 
     exact: set[str] = set()
     last: deque[tuple[int, str]] = deque(maxlen=RAREST)
     with _opened(path, member, width) as file:
-        lines, width = _entries(file, path, width)
-        for number, line in lines:
+        for number, line in _entries(file, path):
+            if not last:
+                width = _checked_width(path, len(_parse(number, line, path, len(line.split()) - 1)[1]), width)
             last.append((number, line))
             if (key := line.split(None, 1)[0].lower()) in wanted and key not in exact:
                 word, vector = _parse(number, line, path, width)
                 if word == key:
                     exact.add(key)
-                    vectors[key] = vector
-                else:
-                    vectors.setdefault(word.lower(), vector)
+                if word == key or word.lower() not in vectors:
+                    vectors[word.lower()] = vector
+    if not last:
+        raise SummlabError(f"{path} holds no vectors; check the path.")
     unseen: NDArray = np.mean([_parse(*entry, path, width)[1] for entry in last], 0)
     table, found = np.tile(unseen, (len(words), 1)), np.zeros(len(words), bool)
     for row, word in enumerate(words):
@@ -79,14 +77,9 @@ def _locate(name: StrPath, width: int | None) -> tuple[Path, str | None]:
     if path.is_file():
         return path, None
     if known := next((known for known in PUBLISHED if known.lower() == str(name).lower()), None):
-        _check_width(known, int(known.rsplit(".")[-1][:-1]), width)  # before a download of a gigabyte
-
-        def check(archive: Path) -> None:
-            if not zipfile.is_zipfile(archive):
-                raise SummlabError(f"{archive} is no zip file.")
-
+        _checked_width(known, int(known.rsplit(".")[-1][:-1]), width)  # before a download of a gigabyte
         folder, instead = cache_dir("glove"), "give the path of a file of vectors"
-        return download(f"{ADDRESS}/{PUBLISHED[known]}", folder, check, instead), f"{known}.txt"
+        return download(f"{ADDRESS}/{PUBLISHED[known]}", folder, _check_zip, instead), f"{known}.txt"
     if path.is_dir():
         raise SummlabError(f"{name} is a folder; name the file of vectors in it.")
     if path.name != str(name) or path.suffix.lower() in (".txt", ".vec", ".gz", ".zip", ".bin"):
@@ -94,9 +87,15 @@ def _locate(name: StrPath, width: int | None) -> tuple[Path, str | None]:
     raise unknown("vectors", str(name), PUBLISHED)
 
 
-def _check_width(name: object, found: int, width: int | None) -> None:
+def _check_zip(path: Path) -> None:
+    if not zipfile.is_zipfile(path):
+        raise SummlabError(f"{path} is no zip file.")
+
+
+def _checked_width(name: object, found: int, width: int | None) -> int:
     if width not in (None, found):
         raise SummlabError(f"The vectors of {name} are {found:,} wide, not {width:,}; set embedding={found}.")
+    return found
 
 
 @contextmanager
@@ -118,12 +117,8 @@ def _opened(path: Path, member: str | None, width: int | None) -> Iterator[IO[st
                 file.seek(0)
                 encoding = "utf-16" if b"\0" in sample else "utf-8-sig"
                 yield stack.enter_context(io.TextIOWrapper(file, encoding, "replace"))
-    except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError, KeyError, zlib.error) as error:
-        raise SummlabError(f"{path} is cut short or damaged ({error}); fetch it again.") from None
-    except RuntimeError as error:  # a password, or a compression that Python lacks
-        raise SummlabError(f"Cannot open {path} ({error}); unzip it first.") from None
-    except OSError as error:
-        raise SummlabError(f"Cannot read {path} ({error.strerror}); check the path.") from None
+    except (OSError, zipfile.BadZipFile, EOFError, KeyError, RuntimeError, zlib.error) as error:
+        raise SummlabError(f"{path} is cut short or unreadable ({error}); fetch or unzip it again.") from None
 
 
 def _member(archive: zipfile.ZipFile, path: Path, width: int | None) -> str:
@@ -136,40 +131,20 @@ def _member(archive: zipfile.ZipFile, path: Path, width: int | None) -> str:
     return chosen[0].as_posix()
 
 
-def _entries(file: IO[str], path: Path, width: int | None) -> tuple[Iterator[tuple[int, str]], int]:
-    """The numbered lines after word2vec's header, if there is one, and their width."""
-    lines = _lines(file, path)
-    first, promised = next(lines, None), None
-    if first and len(header := first[1].split()) == 2 and all(map(str.isdecimal, header)):
-        first, promised = next(lines, None), int(header[0])
-    if not first:
-        raise SummlabError(f"{path} holds no vectors; check the path.")
-    found = len(first[1].split()) - 1
-    _parse(*first, path, max(found, 1))
-    _check_width(path, found, width)
-
-    def counted() -> Iterator[tuple[int, str]]:
-        count = 0
-        for count, entry in enumerate(chain([first], lines), 1):  # noqa: B007
-            yield entry
-        if promised is not None and count < promised:
-            log.warning(f"{path} announces {promised:,} vectors and holds {count:,}; it may be cut short.")
-
-    return counted(), found
-
-
-def _lines(file: IO[str], path: Path) -> Iterator[tuple[int, str]]:
-    total = blank = 0
-    for number, line in enumerate(iter(lambda: file.readline(limits.LINE_BYTES + 1), ""), 1):
-        total += len(line)
-        if blank + len(line) > limits.LINE_BYTES or total > limits.DECOMPRESSED_BYTES:
-            raise SummlabError(f"{path}, line {number:,} passes the size limit; put one vector on each line.")
-        blank = blank + len(line) if line.isspace() else 0
-        if not blank:
+def _entries(file: Any, path: Path) -> Iterator[tuple[int, str]]:
+    """The numbered lines, without blank ones or word2vec's header."""
+    count = promised = 0
+    for number, line in enumerate(limited_lines(file, path), 1):
+        if not count and not promised and re.fullmatch(r"\s*\d+\s+\d+\s*", line):
+            promised = int(line.split()[0])
+        elif not line.isspace():
+            count += 1
             yield number, line
+    if 0 < count < promised:
+        raise SummlabError(f"{path} announces {promised:,} vectors and holds {count:,}; fetch all of it.")
 
 
-def _parse(number: int, line: str, path: Path, width: int) -> tuple[str, NDArray[np.float32]]:
+def _parse(number: int, line: str, path: Path, width: Any) -> tuple[str, NDArray[np.float32]]:
     """The numbers are counted from the right, since a word may hold spaces (". . .") or be one."""
     fields = line.rsplit(None, width)
     if len(fields) == width and line[0].isspace():
@@ -179,7 +154,7 @@ def _parse(number: int, line: str, path: Path, width: int) -> tuple[str, NDArray
     except ValueError:
         vector = np.empty(0, np.float32)
     surplus = _ENDS_IN_A_NUMBER.search(fields[0].strip())
-    if len(vector) != width or surplus or not np.isfinite(vector).all():
+    if len(vector) != max(width, 1) or surplus or not np.isfinite(vector).all():
         raise SummlabError(
             f"{path}, line {number:,} is not a word and {width:,} numbers with spaces between "
             f"({line.strip()[:40]!r}); mend it or fetch the file again."

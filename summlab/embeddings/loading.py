@@ -1,9 +1,13 @@
 """An embedder from its name."""
 
+import os
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 import torch
 
+from summlab.base import hub
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled, cache_dir
@@ -14,6 +18,7 @@ from summlab.embeddings.downloads import download
 from summlab.embeddings.elmo import Elmo
 from summlab.embeddings.embedder import Embedder, choose_precision
 from summlab.embeddings.options import BiLMOptions
+from summlab.embeddings.transformer import Transformer
 
 SHIPPED = "elmo-mini"
 ADDRESS = "https://allennlp.s3.amazonaws.com/models/elmo"
@@ -23,7 +28,6 @@ PUBLISHED = {
     "elmo-original": "2x4096_512_2048cnn_2xhighway",
     "elmo-5.5b": "2x4096_512_2048cnn_2xhighway_5.5B",
 }
-NAMES = (SHIPPED, *PUBLISHED, "hf:NAME", "a folder")
 
 
 def load_embedder(name: StrPath, *, device: Device = None, precision: str = "float32") -> Embedder:
@@ -35,33 +39,33 @@ def load_embedder(name: StrPath, *, device: Device = None, precision: str = "flo
     """
     device = choose_device(device)
     precision = choose_precision(precision, device)
-    if isinstance(name, str):
-        if name.startswith("hf:"):
-            from summlab.embeddings.transformer import Transformer
+    name = settled_name(name)
+    if name.startswith(hub.PREFIX):
+        return Transformer(name.removeprefix(hub.PREFIX), device, precision)
+    if name == SHIPPED or name in PUBLISHED:
+        folder = bundled("data") / "models" / name if name == SHIPPED else _published(name)
+    else:
+        folder = named_folder(name, "embedder", [SHIPPED, *PUBLISHED])
+    return Elmo(name, folder, device, precision)
 
-            return Transformer(name.removeprefix("hf:"), device, precision)
-        if name.lower() == SHIPPED:
-            return Elmo(SHIPPED, bundled("data") / "models" / SHIPPED, device, precision)
-        if name.lower() in PUBLISHED:
-            return Elmo(name.lower(), _published(name.lower()), device, precision)
-    if not name:
-        raise unknown("embedder", "", NAMES)
-    folder = Path(name).expanduser().resolve()
-    if folder.is_dir():
-        return Elmo(str(folder), folder, device, precision)
-    if folder.exists():
-        raise SummlabError(f"{name} is a file; name the folder that holds *options.json and *weights.hdf5.")
-    if folder.name != name:
+
+def settled_name(name: StrPath, known: Collection[str] = (SHIPPED, *PUBLISHED)) -> str:
+    """A name that opens the same encoder from any working folder."""
+    if isinstance(name, str) and name.lower() in known:
+        return name.lower()
+    prefix = hub.PREFIX if isinstance(name, str) and name.startswith(hub.PREFIX) else ""
+    return prefix + hub.located(os.fspath(name).removeprefix(prefix))
+
+
+def named_folder(name: str, kind: str, known: Collection[str]) -> Path:
+    """The folder that is meant by a name that is none of the `known` ones."""
+    if name and Path(name).is_dir():
+        return Path(name)
+    if name and Path(name).expanduser().exists():
+        raise SummlabError(f"{name} is a file; name the folder that holds the {kind}'s files.")
+    if Path(name).name != name:
         raise SummlabError(f"There is no folder {name}; check the path, or write hf:{name} for a Hub model.")
-    raise unknown("embedder", folder.name, NAMES)
-
-
-def settled_name(name: str) -> str:
-    """A name that opens the same embedder from any working folder."""
-    place = name.removeprefix("hf:")
-    if not place or name.lower() in (SHIPPED, *PUBLISHED) or not Path(place).expanduser().is_dir():
-        return name
-    return name.removesuffix(place) + str(Path(place).expanduser().resolve())
+    raise unknown(kind, name, [*known, "hf:NAME", "a folder"])
 
 
 def _published(name: str) -> Path:
@@ -71,7 +75,6 @@ def _published(name: str) -> Path:
     options = BiLMOptions.read(download(f"{stem}_options.json", folder, BiLMOptions.read, instead))
     with torch.device("meta"):
         shapes = BiLM(options).state_dict()
-    download(
-        f"{stem}_weights.hdf5", folder, lambda path: elmo_files.read_weights(path, options, shapes), instead
-    )
+    check = partial(elmo_files.read_weights, options=options, expected=shapes)
+    download(f"{stem}_weights.hdf5", folder, check, instead)
     return folder

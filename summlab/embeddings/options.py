@@ -2,11 +2,28 @@
 
 import json
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 from summlab.base.errors import SummlabError
 from summlab.base.files import decode
+
+# Where AllenAI's file states each option. A clip may be absent.
+_PLACES = {
+    "cells": "lstm/dim",
+    "projection": "lstm/projection_dim",
+    "lstm_layers": "lstm/n_layers",
+    "cell_clip": "lstm/cell_clip",
+    "projection_clip": "lstm/proj_clip",
+    "skip_connections": "lstm/use_skip_connections",
+    "character_width": "char_cnn/embedding/dim",
+    "filters": "char_cnn/filters",
+    "highways": "char_cnn/n_highway",
+    "activation": "char_cnn/activation",
+    "word_slots": "char_cnn/max_characters_per_token",
+}
 
 
 @dataclass(frozen=True)
@@ -18,15 +35,7 @@ class BiLMOptions:
     lstm_layers: int = 2
     character_width: int = 16
     # (characters seen at once, how many such filters)
-    filters: tuple[tuple[int, int], ...] = (
-        (1, 32),
-        (2, 32),
-        (3, 64),
-        (4, 128),
-        (5, 256),
-        (6, 512),
-        (7, 1024),
-    )
+    filters: tuple[tuple[int, int], ...] = tuple(enumerate((32, 32, 64, 128, 256, 512, 1024), 1))
     highways: int = 2
     activation: str = "relu"
     word_slots: int = 50
@@ -50,20 +59,9 @@ class BiLMOptions:
     def read(cls, path: Path) -> "BiLMOptions":
         try:
             record = json.loads(decode(path.read_bytes(), str(path)))
-            lstm, cnn = record["lstm"], record["char_cnn"]
-            return cls(
-                projection=lstm["projection_dim"],
-                cells=lstm["dim"],
-                lstm_layers=lstm["n_layers"],
-                character_width=cnn["embedding"]["dim"],
-                filters=tuple((width, count) for width, count in cnn["filters"]),
-                highways=cnn["n_highway"],
-                activation=cnn["activation"],
-                word_slots=cnn["max_characters_per_token"],
-                cell_clip=lstm.get("cell_clip"),
-                projection_clip=lstm.get("proj_clip"),
-                skip_connections=bool(lstm["use_skip_connections"]),
-            )
+            record["lstm"] = {"cell_clip": None, "proj_clip": None} | record["lstm"]
+            found = {name: reduce(getitem, place.split("/"), record) for name, place in _PLACES.items()}
+            return cls(**found | {"filters": tuple((width, count) for width, count in found["filters"])})
         except (KeyError, TypeError, ValueError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
             raise SummlabError(
@@ -72,21 +70,8 @@ class BiLMOptions:
 
     def record(self) -> dict[str, Any]:
         """The contents of an options file."""
-        return {
-            "lstm": {
-                "dim": self.cells,
-                "projection_dim": self.projection,
-                "n_layers": self.lstm_layers,
-                "cell_clip": self.cell_clip,
-                "proj_clip": self.projection_clip,
-                "use_skip_connections": self.skip_connections,
-            },
-            "char_cnn": {
-                "embedding": {"dim": self.character_width},
-                "filters": self.filters,
-                "n_highway": self.highways,
-                "activation": self.activation,
-                "max_characters_per_token": self.word_slots,
-                "n_characters": 262,
-            },
-        }
+        record: dict[str, Any] = {"lstm": {}, "char_cnn": {"embedding": {}, "n_characters": 262}}
+        for name, place in _PLACES.items():
+            *sections, key = place.split("/")
+            reduce(getitem, sections, record)[key] = getattr(self, name)
+        return record

@@ -1,7 +1,6 @@
 """A BERT-family model as an embedder: its hidden states, with word pieces pooled to words."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -21,8 +20,6 @@ class Transformer(Embedder):
     """The embedding layer, then each block's output. A word's vector is the mean of its pieces'."""
 
     def __init__(self, name: str, device: Device, precision: str) -> None:
-        if name and (folder := Path(name).expanduser()).is_dir():
-            name = str(folder.resolve())
         self._tokenizer, self._model = _open(name)
         config = self._model.config
         self.name, self.precision = f"hf:{name}", precision
@@ -58,9 +55,8 @@ class Transformer(Embedder):
         """Each word's pieces. "[SEP]" in a text is only text, and a word with no pieces is unknown."""
         texts = [word.encode("utf-8", "ignore").decode() for word in words]
         # RoBERTa marks a word's start by the space before it, and not every tokeniser obeys add_prefix_space.
-        encoded = self._tokenizer(
-            [text and f" {text}" for text in texts], add_special_tokens=False, verbose=False
-        )
+        spaced = [text and f" {text}" for text in texts]
+        encoded = self._tokenizer(spaced, add_special_tokens=False, verbose=False)
         return [pieces or [self._tokenizer.unk_token_id] for pieces in encoded["input_ids"]]
 
     def _run(self, inputs: list[list[int]]) -> Tensor:

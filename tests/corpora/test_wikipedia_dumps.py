@@ -19,8 +19,7 @@ from summlab import SummlabError
 from summlab.base.folders import bundled
 from summlab.corpora.wikipedia import first_paragraph, scrape_dumps
 from summlab.corpora.wikipedia.dump_reader import read_pages
-from summlab.corpora.wikipedia.filters import screen_title
-from summlab.corpora.wikipedia.prose import first_sentence, tidy
+from summlab.corpora.wikipedia.filters import first_sentence, screen_title, tidy
 
 ENGLISH, SIMPLE = (bundled("data") / "wiki-dumps" / name for name in ("english.xml", "simple.xml"))
 STORED = Path(__file__).parents[1] / "fixtures" / "formats" / "scrape-1"

@@ -16,6 +16,7 @@ from benchmarks import allennlp_elmo, timing
 from summlab import SummlabError, load_embedder
 from summlab.base.folders import bundled
 from summlab.embeddings import BiLM, BiLMOptions, embedder
+from summlab.kernels.cpu import Product
 
 SMALL = BiLMOptions(projection=8, cells=24, character_width=4, filters=((1, 4), (3, 8), (7, 4)))
 SENTENCES = [
@@ -185,7 +186,9 @@ def test_embeddings_are_constants_that_a_model_can_learn_on(folder):
 def test_packed_weights_survive_being_placed_again(folder):
     model = load_embedder(folder, device="cpu")
     before = model.embed(SENTENCES)
-    model._model.place(torch.device("cpu"))
+    for module in model._model.modules():
+        if isinstance(module, Product):
+            module.place(torch.device("cpu"))
     agree(model.to("cpu").embed(SENTENCES), before)
 
 

@@ -61,17 +61,17 @@ def test_a_model_is_downloaded_once_with_progress(server, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("path", "fault", "message"),
     [
-        (WEIGHTS, lambda body, other: (200, body[:5000], len(body)), "cut short"),
+        (WEIGHTS, lambda body, other: (200, body[:5000], len(body)), "IncompleteRead"),
         (WEIGHTS, lambda body, other: (200, body[:5000], None), "incomplete or is another file"),
         (WEIGHTS, lambda body, other: whole(other), "incomplete or is another file"),
-        (WEIGHTS, lambda body, other: (403, b"", 0), "answered 403 Forbidden"),
+        (WEIGHTS, lambda body, other: (403, b"", 0), "403 Client Error: Forbidden"),
         (OPTIONS, lambda body, other: whole(b"<html>Sign in</html>"), "incomplete or is another file"),
     ],
 )
 def test_a_bad_download_is_not_kept_and_the_next_try_works(server, tmp_path, path, fault, message):
     good = server.replies[path]
     server.replies[path] = fault(good[1], write_model(tmp_path / "other", 16)[1])
-    with pytest.raises(SummlabError, match=f"{message}.*Try again, or name a folder"):
+    with pytest.raises(SummlabError, match=f"{message}.*Try again online, or name a folder"):
         load_embedder("elmo-small")
     assert not list((tmp_path / "cache").rglob(f"*{path.rsplit('_', 1)[1]}"))
     server.replies[path] = good
@@ -83,7 +83,7 @@ def test_offline_only_what_was_downloaded_opens(server):
     server.shutdown()
     server.server_close()
     assert load_embedder("elmo-small").fingerprint == before
-    with pytest.raises(SummlabError, match=r"2xhighway_5\.5B_options\.json.*offline.*elmo-mini"):
+    with pytest.raises(SummlabError, match=r"2xhighway_5\.5B_options\.json.*online.*elmo-mini"):
         load_embedder("elmo-5.5b")
 
 

@@ -88,7 +88,7 @@ def elmo(tmp_path_factory):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(caching, "_TOKENS_A_WRITE", 100)
+    monkeypatch.setattr(caching, "_ARTICLES_A_WRITE", 2)
     return FeatureCache(tmp_path / "my cache?#%")
 
 
@@ -161,8 +161,8 @@ def test_mistaken_arguments(cache, data, wrong):
 
 
 def fill_in_small_steps(folder, data, begun):
-    caching._TOKENS_A_WRITE = 1
-    caching._announce = lambda *_: begun.set()
+    caching._ARTICLES_A_WRITE, create = 1, caching.Store.create
+    caching.Store.create = lambda store: (create(store), begun.set())
     FeatureCache(folder).fill(Arithmetic(), data)
 
 

@@ -96,9 +96,9 @@ def test_a_bad_file_is_named(content, message, saved):
         load_vectors(saved(content), WORDS, 3)
 
 
-def test_a_short_word2vec_file_is_noted(saved, caplog):
-    load_vectors(saved("9 3\n" + TEXT), WORDS)
-    assert "announces 9 vectors and holds 3" in caplog.text
+def test_a_short_word2vec_file_is_refused(saved):
+    with pytest.raises(SummlabError, match="announces 9 vectors and holds 3"):
+        load_vectors(saved("9 3\n" + TEXT), WORDS)
 
 
 @pytest.mark.parametrize("filler", ["x", "\n"])

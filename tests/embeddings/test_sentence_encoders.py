@@ -15,6 +15,7 @@ from torch.testing import assert_close
 
 from summlab import SummlabError
 from summlab.base.folders import bundled
+from summlab.base.limits import SOURCE_TOKENS
 from summlab.embeddings.sentences import load_sentence_encoder
 
 MINI = bundled("data") / "models" / "skip-thought-mini"
@@ -169,7 +170,7 @@ def test_a_vector_depends_on_its_sentence_alone():
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("One text.", "list of"), ([["a", "b"]], "list of"), ([None], "list of"), (["a " * 10_001], "limit")],
+    [("One text.", "list of"), ([["a", "b"]], "list of"), ([None], "list of"), (["a " * (SOURCE_TOKENS + 1)], "limit")],
 )
 def test_what_is_not_sentences_is_refused(given, message):
     with pytest.raises(SummlabError, match=message):
@@ -182,7 +183,7 @@ def test_wrong_names_and_folders_are_explained(tmp_path):
     for name, message in {
         "skip-thoughts-mini": "did you mean 'skip-thought-mini'",
         MINILM: f"write hf:{MINILM}",
-        tmp_path: "not a folder with run.json",
+        tmp_path: "neither run.json",
         cut: "is damaged",
     }.items():
         with pytest.raises(SummlabError, match=message):

@@ -9,8 +9,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
@@ -43,8 +42,7 @@ _PAGES = {
 }
 
 
-@dataclass(frozen=True)
-class _Wiki:
+class _Wiki(NamedTuple):
     client: Client
     api: str
     simple: bool
@@ -141,37 +139,23 @@ def _members(category: str, depth: int) -> dict[str, Any]:
 
 def _fetch_first_halves(state: State, wiki: _Wiki, titles: list[str]) -> None:
     # The default limit is ten links for the whole request.
-    links = {
-        "prop": f"{_PAGES['prop']}|langlinks",
-        "lllang": "en" if wiki.simple else "simple",
-        "lllimit": "max",
-    }
-    for title, found in _fetch(wiki, titles, _PAGES | links).items():
+    links = {"prop": f"{_PAGES['prop']}|langlinks", "lllang": "en" if wiki.simple else "simple"}
+    for title, found in _fetch(wiki, titles, _PAGES | links | {"lllimit": "max"}).items():
         page = _screen(wiki, found) if found else Dropped.MISSING
-        if isinstance(page, Dropped):
-            state.settle(title, page)
-        elif found.get("langlinks"):
-            state.hold(Half(title, found["langlinks"][0]["*"], page))
-        else:
-            state.settle(title, Dropped.UNMATCHED)
+        link = found["langlinks"][0]["*"] if found.get("langlinks") else ""
+        state.hold(title, link, page if link or isinstance(page, Dropped) else Dropped.UNMATCHED)
 
 
 def _fetch_second_halves(state: State, wiki: _Wiki, halves: list[Half]) -> None:
     found = _fetch(wiki, [half.link for half in halves], _PAGES)
     for half in halves:
         page = _screen(wiki, found[half.link]) if found[half.link] else Dropped.UNMATCHED
-        if isinstance(page, Dropped):
-            state.settle(half.title, page)
-        else:
-            english, simple = (half.page, page) if wiki.simple else (page, half.page)
-            state.keep(half.title, english, simple)
+        state.keep(half.title, *((half.page, page) if wiki.simple else (page, half.page)))
 
 
 def _fetch(wiki: _Wiki, titles: list[str], parameters: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each title's page as the API describes it, merged over continuations; empty if there is none."""
-    legal = [
-        name for name in titles if name and len(name.encode()) <= _TITLE_BYTES and not _ILLEGAL.search(name)
-    ]
+    legal = [name for name in titles if 0 < len(name.encode()) <= _TITLE_BYTES and not _ILLEGAL.search(name)]
     pages: dict[str, dict[str, Any]] = {}
     moves: dict[str, dict[str, str]] = {}
     continuation: dict[str, Any] | None = {} if legal else None
@@ -205,15 +189,10 @@ def _screen(wiki: _Wiki, found: dict[str, Any]) -> Page | Dropped:
     if found["ns"] != 0:
         return Dropped.NOT_ARTICLE
     if "extract" not in found:
-        raise SummlabError(
-            f"{wiki.api} gives no extracts; it needs the TextExtracts extension, or use dumps."
-        )
-    paragraph = _PARAGRAPH_END.split(found["extract"].strip(), maxsplit=1)[0]
-    is_disambiguation = "disambiguation" in found.get("pageprops", {})
-    page = Page(
-        found["pageid"], found["title"], found["lastrevid"], found["fullurl"], paragraph, is_disambiguation
-    )
-    return screen(page, simple=wiki.simple)
+        raise SummlabError(f"{wiki.api} lacks the TextExtracts extension; scrape its dumps instead.")
+    text = _PARAGRAPH_END.split(found["extract"].strip(), maxsplit=1)[0]
+    facts = found["pageid"], found["title"], found["lastrevid"], found["fullurl"]
+    return screen(Page(*facts, text, "disambiguation" in found.get("pageprops", {})), simple=wiki.simple)
 
 
 def _spelling(title: str) -> str:

@@ -4,6 +4,7 @@ import logging
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -42,26 +43,21 @@ class Client:
         retry = Retry(total=2, backoff_factor=1, respect_retry_after_header=False)
         for scheme in ("http://", "https://"):
             self.session.mount(scheme, HTTPAdapter(max_retries=retry))
-        self.session.headers["User-Agent"] = (
-            f"summlab/{__version__} ({contact}) requests/{requests.__version__}"
-        )
+        agent = f"summlab/{__version__} ({contact}) requests/{requests.__version__}"
+        self.session.headers["User-Agent"] = agent
 
     def query(self, api: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         """One reply, after waiting out any request to slow down."""
         for _ in range(_PATIENCE):
             response = self._get(api, {"action": "query", "format": "json", "maxlag": _MAXLAG, **parameters})
-            if response.status_code in _BUSY:
-                refusal = f"HTTP {response.status_code}"
-            else:
-                reply = _parse(api, response)
-                if "error" not in reply:
+            refusal = f"HTTP {response.status_code}"
+            if response.status_code not in _BUSY:
+                if "error" not in (reply := _parse(api, response)):
                     return reply
-                refusal = reply["error"].get("code")
-                if refusal not in ("maxlag", "ratelimited"):  # both arrive inside HTTP 200
-                    raise SummlabError(
-                        f"{api} refused a query ({refusal}: {reply['error'].get('info')!r}); "
-                        f"mend that, then {_RESUME}."
-                    )
+                # Both of these arrive inside HTTP 200.
+                if (refusal := reply["error"].get("code")) not in ("maxlag", "ratelimited"):
+                    cause = f"{refusal}: {reply['error'].get('info')!r}"
+                    raise SummlabError(f"{api} refused a query ({cause}); mend that, then {_RESUME}.")
             if (seconds := _retry_after(response)) > _LONGEST_PAUSE:
                 raise SummlabError(f"{api} asks for a pause of over an hour ({refusal}); later, {_RESUME}.")
             log.warning("%s asks for a pause (%s); waiting %.0f s.", urlsplit(api).netloc, refusal, seconds)
@@ -75,10 +71,8 @@ class Client:
         try:
             return self.session.get(api, params=parameters, timeout=_TIMEOUT)
         except requests.RequestException as error:
-            raise SummlabError(
-                f"Cannot reach {api} ({type(error).__name__}); check the address and your connection, "
-                f"then {_RESUME}."
-            ) from None
+            cause = type(error).__name__
+            raise SummlabError(f"Cannot reach {api} ({cause}); check the connection and {_RESUME}.") from None
 
 
 def _reachable(contact: str, only_mirrors: bool) -> str:
@@ -104,14 +98,8 @@ def _retry_after(response: requests.Response) -> float:
 
 def _parse(api: str, response: requests.Response) -> dict[str, Any]:
     if not response.ok:
-        mend = f"later, {_RESUME}" if response.status_code >= 500 else "check the address and your contact"
-        raise SummlabError(f"{api} answered HTTP {response.status_code}; {mend}.")
-    try:
-        reply = response.json()
-    except ValueError:
-        reply = None
-    if not isinstance(reply, dict) or not (isinstance(reply.get("error"), dict) or "query" in reply):
-        raise SummlabError(
-            f"{api} did not answer as a MediaWiki API does; its address should end in api.php."
-        )
-    return reply
+        raise SummlabError(f"{api} answered HTTP {response.status_code}; check the address and your contact.")
+    with suppress(ValueError, AttributeError):
+        if isinstance((reply := response.json()).get("error", reply.get("query")), dict):
+            return reply
+    raise SummlabError(f"{api} did not answer as a MediaWiki API does; its address should end in api.php.")

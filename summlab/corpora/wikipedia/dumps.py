@@ -8,17 +8,16 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
-from summlab.corpora.wikipedia.dump_reader import RawPage, database_name, read_pages
+from summlab.corpora.wikipedia.dump_reader import RawPage, read_pages
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
 from summlab.corpora.wikipedia.funnel import Scrape, check_count, conclude
-from summlab.corpora.wikipedia.state import Half, State, Waiting, open_state
+from summlab.corpora.wikipedia.state import State, Waiting, open_state
 from summlab.corpora.wikipedia.wikitext import is_disambiguation, read_lead
 
 Dumps = StrPath | Sequence[StrPath]
@@ -48,7 +47,7 @@ def scrape_dumps(
         raise SummlabError("A pair needs both wikis; give an English dump and a Simple English dump.")
     english_parts, simple_parts = _parts(english), _parts(simple)
     for part in english_parts + simple_parts:
-        if database_name(part) == "simplewiki" and part in english_parts:
+        if any(page.wiki == "simplewiki" for page in islice(read_pages(part), 1)) and part in english_parts:
             raise SummlabError(f"{part} is given as the English dump but is Simple English; swap the two.")
     source = {"english": list(map(_opening, english_parts)), "simple": list(map(_opening, simple_parts))}
     with open_state(out, source, restart, english_parts + simple_parts) as state:
@@ -65,11 +64,7 @@ def scrape_dumps(
 def _read_simple(state: State, parts: list[Path], progress: bool) -> None:
     for raw in _pages(state, "simple", parts, progress):
         if state.add(raw.title):
-            page = _screen(raw, simple=True)
-            if isinstance(page, Dropped):
-                state.settle(raw.title, page)
-            else:
-                state.hold(Half(raw.title, raw.title, page))
+            state.hold(raw.title, raw.title, _screen(raw, simple=True))
     state.commit()
 
 
@@ -78,11 +73,9 @@ def _read_english(state: State, parts: list[Path], stage: Waiting, count: int | 
         for half in state.halves(stage, link=raw.title):
             # Like MediaWiki, follow one redirect only. One to a section leads to a wider subject.
             if raw.redirect and stage is Waiting.LINKED and not _TO_SECTION.match(raw.wikitext):
-                state.hold(replace(half, link=raw.redirect), Waiting.REDIRECTED)
-            elif isinstance(page := _screen(raw, simple=False), Dropped):
-                state.settle(half.title, page)
+                state.hold(half.title, raw.redirect, half.page, Waiting.REDIRECTED)
             else:
-                state.keep(half.title, page, half.page)
+                state.keep(half.title, _screen(raw, simple=False), half.page)
             if state.kept == count or not state.halves(stage, limit=1):
                 return
     state.give_up(stage)
@@ -96,39 +89,30 @@ def _screen(raw: RawPage, *, simple: bool) -> Page | Dropped:
     if reason := screen_title(raw.title):
         return reason
     text, hole = read_lead(raw.wikitext)
-    page = screen(
-        Page(raw.id, raw.title, raw.revision, raw.url, text, is_disambiguation(raw.wikitext)), simple=simple
-    )
+    whole = Page(raw.id, raw.title, raw.revision, raw.url, text, is_disambiguation(raw.wikitext))
+    page = screen(whole, simple=simple)
     return Dropped.FRAGMENT if isinstance(page, Page) and hole is not None and hole < len(page.text) else page
 
 
 def _pages(state: State, wiki: str, parts: list[Path], progress: bool) -> Iterator[RawPage]:
     """A dump's pages, with the state committed between them, and the dump noted as read after the last."""
     for part in parts:
-        with closing(read_pages(part, progress)) as pages:
-            for number, page in enumerate(pages, 1):
-                yield page
-                if number % _PAGES_PER_COMMIT == 0:
-                    state.commit()
-    state.remember(wiki, _sizes(parts))
+        for number, page in enumerate(read_pages(part, progress), 1):
+            yield page
+            if number % _PAGES_PER_COMMIT == 0:
+                state.commit()
+    state.remember(wiki, [part.stat().st_size for part in parts])
 
 
 def _was_read(state: State, wiki: str, parts: list[Path]) -> bool:
     """Whether a dump was read to its end. Until then it may grow, as a download that was cut short does."""
-    sizes = state.recall(wiki)
-    if sizes not in (None, _sizes(parts)):
-        raise SummlabError(
-            f"{parts[0]} has changed since {state.out} was made; name another file, or restart."
-        )
+    if (sizes := state.recall(wiki)) not in (None, [part.stat().st_size for part in parts]):
+        raise SummlabError(f"{parts[0]} has changed since {state.out} was made; restart the scrape.")
     return sizes is not None
 
 
 def _parts(dump: Dumps) -> list[Path]:
     return [Path(part).expanduser() for part in ([dump] if isinstance(dump, str | os.PathLike) else dump)]
-
-
-def _sizes(parts: list[Path]) -> list[int]:
-    return [part.stat().st_size for part in parts]
 
 
 def _opening(path: Path) -> str:

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import accumulate
 
-from summlab.corpora.wikipedia.prose import first_sentence, tidy
+from summlab.text import tokenize
+from summlab.text.spelling import INVISIBLE
 
 ARTICLE_WORDS = 10
 SUMMARY_WORDS = 4
@@ -55,6 +57,19 @@ _OPENINGS = {
 }
 _FINISHED = re.compile(r"""[.!?]["'”’)]*$""")
 _MARKUP = re.compile(r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|</?ref\b|\\[a-z]{2}|^[|!,;.)]")
+_REPAIRS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\((?: ?(?:[,;:/]|or\b(?= ?[,;)])))+ ?|\( ", "("),  # "(; born 1950)", "( or ; born 1950)"
+        (r"(?<=[(;,]) ?(?:\w[\w /]{0,30}:|pronounced|named) ?(?=[,;)])", ""),  # "(Greek: ; born 1950)"
+        (r"(?<![,;:])(?<![,;:] )(?: ?[,;:])++ ?\)| \)", ")"),  # tried once for each run
+        (r"(?<!\S)(?:\(\)|\[ ?\])", ""),  # but not the brackets of "printf()"
+        (r" (?=[,;:.](?!\w|\.))", ""),
+        (r"[,;](?=[,;.])(?!\.\w)", ""),
+        (r"  +", " "),
+    ]
+]
+_PASSES = 8  # each mends one level of brackets
 
 
 def screen_title(title: str) -> Dropped | None:
@@ -78,3 +93,22 @@ def screen(page: Page, *, simple: bool) -> Page | Dropped:
     if is_short or not _FINISHED.search(text) or _MARKUP.search(text):
         return Dropped.FRAGMENT
     return replace(page, text=text)
+
+
+def tidy(text: str) -> str:
+    """One line of text without the empty brackets and stray punctuation that templates leave."""
+    text = " ".join(INVISIBLE.sub("", text).split())
+    for _ in range(_PASSES):
+        before = text
+        for pattern, replacement in _REPAIRS:
+            text = pattern.sub(replacement, text)
+        if text == before:
+            break
+    return text.strip()
+
+
+def first_sentence(paragraph: str) -> str:
+    """The text up to the first sentence end that is not inside brackets."""
+    ends = [end for _, end in tokenize(paragraph).sentence_spans]
+    depths = [0, *accumulate((character == "(") - (character == ")") for character in paragraph)]
+    return paragraph[: min((end for end in ends if depths[end] <= 0), default=None)]

@@ -10,10 +10,10 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from summlab.base.errors import SummlabError
@@ -30,6 +30,7 @@ _SCHEMA = (
     "CREATE INDEX by_link ON pages (outcome, link)",
     "CREATE TABLE pairs (title TEXT PRIMARY KEY, english TEXT UNIQUE, simple TEXT UNIQUE, record TEXT)",
 )
+_UPDATE = "UPDATE pages SET outcome = ?, link = ?, page = ? WHERE "
 _PAIR = re.compile(rb'\{"id": "page-\d+", "title": .*, "licence": "[^"]*"\}\s*')
 _LICENCES = {"wikipedia.org": "CC BY-SA", "sample-wiki.example": "model-written, MIT"}
 
@@ -40,8 +41,7 @@ class Waiting(StrEnum):
     REDIRECTED = "redirected"  # the same, once an English dump has shown where the title leads
 
 
-@dataclass(frozen=True)
-class Half:
+class Half(NamedTuple):
     """A page that passed the filters and waits for its twin. `title` is the one it was listed under."""
 
     title: str
@@ -53,14 +53,11 @@ class State:
     """The open state. Nothing is on disk until `commit`."""
 
     def __init__(self, database: sqlite3.Connection, out: Path) -> None:
-        self.database, self.out = database, out
+        self.database, self.out, self.commit = database, out, database.commit
 
-    def commit(self) -> None:
-        self.database.commit()
-
-    def recall(self, key: str, default: Any = None) -> Any:
+    def recall(self, key: str) -> Any:
         row = self.database.execute("SELECT value FROM notes WHERE key = ?", [key]).fetchone()
-        return json.loads(row[0]) if row else default
+        return json.loads(row[0]) if row else None
 
     def remember(self, key: str, value: object) -> None:
         self.database.execute("REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)])
@@ -85,24 +82,24 @@ class State:
         rows = self.database.execute(select, [stage, *values, limit])
         return [Half(title, link, Page(**json.loads(page))) for title, link, page in rows]
 
-    def hold(self, half: Half, stage: Waiting = Waiting.LINKED) -> None:
-        update = "UPDATE pages SET outcome = ?, link = ?, page = ? WHERE title = ?"
-        self.database.execute(update, [stage, half.link, json.dumps(asdict(half.page)), half.title])
-
-    def settle(self, title: str, outcome: str) -> None:
-        update = "UPDATE pages SET outcome = ?, link = NULL, page = NULL WHERE title = ?"
-        self.database.execute(update, [outcome, title])
+    def hold(self, title: str, link: str, page: Page | Dropped, stage: Waiting = Waiting.LINKED) -> None:
+        """Keep one half until its twin, `link`, is found; or else record why it was dropped."""
+        values = (page, None, None) if isinstance(page, Dropped) else (stage, link, json.dumps(asdict(page)))
+        self.database.execute(_UPDATE + "title = ?", [*values, title])
 
     def give_up(self, stage: Waiting) -> None:
         """Count every page still waiting at a stage as unmatched."""
-        update = "UPDATE pages SET outcome = ?, link = NULL, page = NULL WHERE outcome = ?"
-        self.database.execute(update, [Dropped.UNMATCHED, stage])
+        self.database.execute(_UPDATE + "outcome = ?", [Dropped.UNMATCHED, None, None, stage])
 
-    def keep(self, title: str, english: Page, simple: Page) -> None:
-        """Store a pair, unless either page is in one already."""
-        values = title, english.title, simple.title, json.dumps(_record(english, simple), ensure_ascii=False)
-        is_new = self.database.execute("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?, ?)", values).rowcount
-        self.settle(title, KEPT if is_new else Dropped.DUPLICATE)
+    def keep(self, title: str, english: Page | Dropped, simple: Page | Dropped) -> None:
+        """Store a pair, unless either page was dropped or is in a pair already."""
+        if isinstance(english, Page) and isinstance(simple, Page):
+            row = title, english.title, simple.title, json.dumps(_record(english, simple), ensure_ascii=False)
+            is_new = self.database.execute("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?, ?)", row).rowcount
+            outcome: object = KEPT if is_new else Dropped.DUPLICATE
+        else:
+            outcome = english if isinstance(english, Dropped) else simple
+        self.database.execute(_UPDATE + "title = ?", [outcome, None, None, title])
 
     def tally(self, *outcomes: str) -> tuple[int, list[str]]:
         """How many pages have one of these outcomes, and the first few of their titles."""
@@ -139,15 +136,14 @@ def open_state(
             _begin(state, path, source, restart)
             try:
                 yield state
-            except (SummlabError, KeyboardInterrupt):
+            finally:
                 state.export()
-                raise
-            state.export()
-    except sqlite3.DatabaseError as error:
-        raise _explain(error, path) from None
-    except OSError as error:
+    except (sqlite3.DatabaseError, OSError) as error:
+        if "is locked" in str(error):
+            raise SummlabError(f"Another scrape is using {path}; let it finish, or name another.") from None
         raise SummlabError(
-            f"Cannot write {out} ({error.strerror}); free some space, then run the same scrape to resume."
+            f"Cannot use {path} ({error}); if it is damaged, delete it and restart. Otherwise check free "
+            "space and permissions, then run the same scrape to resume."
         ) from None
 
 
@@ -176,20 +172,6 @@ def _begin(state: State, path: Path, source: dict[str, Any], restart: bool) -> N
     state.commit()
     for leftover in path.parent.glob(f".partial-????????-{glob.escape(state.out.name)}"):
         leftover.unlink()
-
-
-def _explain(error: sqlite3.DatabaseError, path: Path) -> Exception:
-    match error.sqlite_errorcode & 0xFF:
-        case sqlite3.SQLITE_BUSY:
-            return SummlabError(f"Another scrape is using {path}; let it finish, or name another file.")
-        case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
-            return SummlabError(f"{path} is damaged ({error}); delete it and restart, or name another file.")
-        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
-            return SummlabError(
-                f"Cannot write {path} ({error}); check free space and permissions, "
-                "then run the same scrape to resume."
-            )
-    return error
 
 
 def _record(english: Page, simple: Page) -> dict[str, str | int]:

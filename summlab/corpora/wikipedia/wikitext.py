@@ -8,7 +8,7 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from summlab.corpora.wikipedia import templates
-from summlab.corpora.wikipedia.prose import tidy
+from summlab.corpora.wikipedia.filters import tidy
 
 _LEAD_CHARACTERS = 100_000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -12,33 +13,28 @@ from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.embeddings.embedder import Frozen, batches
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 class SentenceEncoder(Frozen, ABC):
     """Gives each sentence one vector."""
+
+    _tokens_at_once = 4096
 
     def encode(self, sentences: Iterable[str]) -> Tensor:
         """(sentences, width) in float32. A row depends on its sentence alone, and is zero for a blank one."""
         texts = _checked(sentences)
         ids = [self._number(text) if text.strip() else [] for text in texts]
         if (longest := max(map(len, ids), default=0)) > limits.SOURCE_TOKENS:
-            raise SummlabError(
-                f"A sentence has {longest:,} tokens and the limit is {limits.SOURCE_TOKENS:,}; split it."
-            )
+            raise SummlabError(f"A sentence has {longest:,} tokens; the limit is {limits.SOURCE_TOKENS:,}.")
         vectors = torch.zeros(len(ids), self.width, device=self.device)
         with torch.no_grad(), torch.autocast(self.device.type, enabled=False):
-            for batch in batches([len(row) for row in ids], self._tokens_at_once()):
+            for batch in batches([len(row) for row in ids], self._tokens_at_once):
                 vectors[batch] = self._encode([ids[index] for index in batch])
         return vectors
 
     def neighbours(
         self, queries: str | Iterable[str], sentences: Iterable[str], count: int = 5
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """Each query's `count` nearest `sentences` by cosine; `row` is the place in `sentences`."""
-        import pandas as pd
-
         if count < 1:
             raise SummlabError(f"The count is {count}; ask for one neighbour or more.")
         asked, among = _checked([queries] if isinstance(queries, str) else queries), _checked(sentences)
@@ -48,9 +44,6 @@ class SentenceEncoder(Frozen, ABC):
             for rank, (cosine, row) in enumerate(zip(cosines.tolist(), rows.tolist(), strict=True), 1):
                 found.append((query, rank, among[row], cosine, row))
         return pd.DataFrame(found, columns=["query", "rank", "sentence", "cosine", "row"])
-
-    def _tokens_at_once(self) -> int:
-        return 4096
 
     @abstractmethod
     def _number(self, text: str) -> list[int]:

@@ -24,24 +24,17 @@ class Pooled(SentenceEncoder):
 
     def __init__(self, name: str) -> None:
         words = Transformer(name, "cpu", "float32")
-
-        from transformers import AutoTokenizer
-
-        self.name, self.width = words.name, words.width
-        self._model = for_inference(words._model, "float32")
-        name = self.name.removeprefix("hf:")
+        self.name, self.width, self._model = words.name, words.width, for_inference(words._model, "float32")
         # Not the words' tokeniser, which puts a space before the first word where the model's makers may not.
-        self._tokenizer = AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, split_special_tokens=True
-        )
+        self._tokenizer = type(words._tokenizer).from_pretrained(name, split_special_tokens=True)
         self._pooling = _pooling(name)
         wanted = _settings(name, "sentence_bert_config.json").get("max_seq_length")
         self._pieces = min(filter(None, [wanted, words._window + 2]))
         self.fingerprint = fingerprint(torch.nn.Module(), [words.fingerprint, self._pooling, self._pieces])
 
-    def _tokens_at_once(self) -> int:
-        """On a CPU a wide batch gains nothing, and is half padding."""
-        return 768 if self.device.type == "cpu" else super()._tokens_at_once()
+    @property
+    def _tokens_at_once(self) -> int:  # type: ignore[override]
+        return 768 if self.device.type == "cpu" else 4096  # on a CPU a wide batch is half padding
 
     def _number(self, text: str) -> list[int]:
         text = text.encode("utf-8", "ignore").decode().strip()
@@ -59,9 +52,7 @@ def _pooling(name: str) -> str:
     """Refuses a model whose vectors would otherwise differ from its makers' without a word."""
     stages = {module["type"].rpartition(".")[2] for module in _settings(name, "modules.json")}
     chosen = _settings(name, "1_Pooling/config.json")
-    modes = [
-        key.removeprefix("pooling_mode_") for key in chosen if key.startswith("pooling_mode_") and chosen[key]
-    ]
+    modes = [key.removeprefix("pooling_mode_") for key, on in chosen.items() if "_mode_" in key and on]
     if short := chosen.get("pooling_mode"):
         modes = [{"mean": _MEAN, "cls": _FIRST}.get(str(short), str(short))]
     others = sorted(stages - {"Transformer", "Pooling", "Normalize"})

@@ -4,7 +4,6 @@ The word tables are Python 2 pickles. Even numpy's own constructors are unsafe t
 three names that the tables use lead to inert stand-ins, and every other name is refused.
 """
 
-import hashlib
 import logging
 import pickle
 import zipfile
@@ -21,6 +20,7 @@ from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.files import atomic, decode
 from summlab.base.folders import work_dir
+from summlab.base.identity import digest
 from summlab.embeddings.sentences.skip_thoughts import LastState, SkipThoughts
 from summlab.text import split_sentences
 
@@ -52,16 +52,14 @@ def open_kiros(folder: Path) -> SkipThoughts:
     if "UNK" not in ids:
         raise _damaged(dictionary, "it has no UNK")
     tables = [_table(folder / table, len(words)) for table, _ in models.values()]
-    readers = [
-        _reader(path, models[path][1], table.shape[1]) for path, table in zip(models, tables, strict=True)
-    ]
+    widths = (table.shape[1] for table in tables)
+    readers = [_reader(path, models[path][1], width) for path, width in zip(models, widths, strict=True)]
     treebank = NLTKWordTokenizer()
 
     def number(text: str) -> list[int]:
         """As Kiros does: Treebank tokens in their own case, and no end token."""
-        return [
-            ids.get(word, ids["UNK"]) for part in split_sentences(text) for word in treebank.tokenize(part)
-        ]
+        tokens = (word for part in split_sentences(text) for word in treebank.tokenize(part))
+        return [ids.get(word, ids["UNK"]) for word in tokens]
 
     return SkipThoughts(str(folder), number, tables, readers)
 
@@ -70,16 +68,11 @@ def _reader(path: Path, prefixes: list[str], inputs: int) -> LastState:
     """His GRU is torch's, with the matrices transposed and no recurrent bias."""
     weights = {}
     try:
-        with zipfile.ZipFile(path) as archive:
+        with np.load(path, allow_pickle=False) as archive:
             for direction, prefix in enumerate(prefixes):
                 for theirs, ours in (("W", "weight_ih"), ("U", "weight_hh"), ("b", "bias_ih")):
-                    members = (archive.open(f"{prefix}_{theirs}{part}.npy") for part in ("", "x"))
-                    joined = np.concatenate(
-                        [npy.read_array(file, allow_pickle=False) for file in members], -1
-                    )
-                    weights[f"grus.{direction}.{ours}_l0"] = torch.from_numpy(
-                        joined.T.astype(np.float32, "C")
-                    )
+                    joined = np.concatenate([archive[f"{prefix}_{theirs}{part}"] for part in ("", "x")], -1)
+                    weights[f"grus.{direction}.{ours}_l0"] = torch.tensor(joined.T).float().contiguous()
                 weights[f"grus.{direction}.bias_hh_l0"] = torch.zeros(len(joined))
         with torch.device("meta"):
             reader = LastState(inputs, len(joined) // 3, len(prefixes))
@@ -96,8 +89,8 @@ def _table(path: Path, words: int) -> np.ndarray:
     status = path.stat()
     if status.st_size > _TABLE_BYTES:
         raise _damaged(path, f"it is over {_TABLE_BYTES // 2**30} GiB")
-    key = hashlib.sha256(ascii((str(path), status.st_size, status.st_mtime_ns)).encode()).hexdigest()
-    plain = work_dir("skip-thoughts") / f"{path.stem}-{key[:24]}.npy"
+    key = digest(str(path), status.st_size, status.st_mtime_ns)
+    plain = work_dir("skip-thoughts") / f"{path.stem}-{key}.npy"
     if not plain.exists():
         log.info("Converting %s once, into %s.", path, plain)
         try:

@@ -52,9 +52,8 @@ class SkipThoughts(SentenceEncoder):
         self._model = nn.ModuleList(readers).eval().requires_grad_(False)
         self.width = sum(reader.width for reader in readers)
         # The published tables are 2 GB each and stay on disk, so a sample stands for them.
-        self.fingerprint = fingerprint(
-            self._model, [table[:: len(table) // 8 + 1].tolist() for table in tables]
-        )
+        samples = [table[:: len(table) // 8 + 1].tolist() for table in tables]
+        self.fingerprint = fingerprint(self._model, samples)
 
     def _number(self, text: str) -> list[int]:
         return self._numberer(text)
@@ -74,24 +73,16 @@ def open_run(name: str, folder: Path) -> SkipThoughts:
         raise SummlabError(f"{name} is a run of {architecture}; name a run of a skip-thought preset.")
     words = read_record(folder / "vocabulary.json", "vocabulary", 1)
     try:
-        vocabulary, weights = (
-            Vocabulary(words["words"]),
-            read_tensors(folder / "weights.safetensors", "resume the run, or restore it")[0],
-        )
+        vocabulary = Vocabulary(words["words"])
+        weights, _ = read_tensors(folder / "weights.safetensors", "resume the run, or restore it")
         table = weights["embedding.weight"].float().view(len(vocabulary), -1)
-        own = {
-            key.removeprefix("encoder."): value
-            for key, value in weights.items()
-            if key.startswith("encoder.")
-        }
+        own = {key.removeprefix("encoder."): weights[key] for key in weights if key.startswith("encoder.")}
         with torch.random.fork_rng(devices=[]):
             reader = LastState(table.shape[1], own["grus.0.weight_hh_l0"].shape[1], len(own) // 4)
         reader.load_state_dict(own)
     except (KeyError, TypeError, RuntimeError) as error:
         cause = str(error).partition("\n")[0]
-        raise SummlabError(
-            f"{folder} lacks whole weights ({cause}); resume the run, or restore it."
-        ) from None
+        raise SummlabError(f"{folder} lacks whole weights ({cause}); resume or restore the run.") from None
     # A head start leaves the recurrent matrices at zero.
     check_matrices(folder, [(key, values) for key, values in own.items() if "weight_ih" in key])
     return SkipThoughts(name, lambda text: vocabulary.encode(tokenize(text).words), [table.numpy()], [reader])
