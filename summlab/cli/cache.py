@@ -11,9 +11,7 @@ from summlab.cli.options import ArticleColumn, Device, Encoding, SummaryColumn
 
 def cache(
     data: Annotated[str | None, typer.Option(help="cnn_dailymail, sample-news, a file or a folder.")] = None,
-    embedder: Annotated[
-        str | None, typer.Option(help="elmo-mini (the default), elmo-5.5b, a folder, hf:NAME, ...")
-    ] = None,
+    embedder: Annotated[str | None, typer.Option(help="elmo-mini by default, a folder or hf:NAME.")] = None,
     split: Annotated[str | None, typer.Option(help="By default train and validation.")] = None,
     budget_gb: Annotated[float, typer.Option(help="Stop when this embedder's cache is so large.")] = 20,
     source_length: Annotated[int, typer.Option(min=1, help="Tokens of each article.")] = 400,

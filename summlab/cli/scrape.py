@@ -37,7 +37,7 @@ def scrape(
     restart: Annotated[bool, typer.Option("--restart", help="Replace the scrape in --out.")] = False,
 ) -> None:
     """Collect Wikipedia pairs from the API or from dumps. Run the same command again to resume."""
-    from summlab.corpora import read_lines
+    from summlab.corpora.lines import stream_lines
     from summlab.corpora.wikipedia import scrape_api, scrape_dumps
 
     if sample and (english_dump or simple_dump):
@@ -52,7 +52,7 @@ def scrape(
             out,
             contact,
             count=count,
-            titles=[*(title or []), *read_lines(titles)] if titles else title or None,
+            titles=[*(title or []), *stream_lines(titles.expanduser())] if titles else title or None,
             category=category,
             depth=depth,
             from_english=from_english,

@@ -31,10 +31,7 @@ def download(split: str) -> tuple[Path, ...]:
             path = path if isinstance(path, str) else hf_hub_download(REPOSITORY, name, **where)
         except Exception as error:  # its HTTP client's errors come through, and the client varies
             cause = " ".join(str(error.__cause__ or error).split())[:160]
-            raise SummlabError(
-                f"Cannot download the {split} split of {REPOSITORY} ({cause}); check the connection and "
-                "free space and run again, or give a folder that holds the corpus."
-            ) from None
+            raise SummlabError(f"Cannot download {name} ({cause}); run again when online.") from None
         paths.append(Path(path))
     return tuple(paths)
 

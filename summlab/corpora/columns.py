@@ -7,9 +7,9 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
+from statistics import median
+from typing import Any, NamedTuple
 
 from summlab.base.errors import SummlabError
 from summlab.text.markup import main_text
@@ -29,6 +29,7 @@ SUMMARIES = (
     *("reference_summary", "reference", "references", "ref", "refs", "target_text", "target", "tgt", "tldr"),
     *TITLES,
 )
+USUAL = {"id": IDS, "article": ARTICLES, "summary": SUMMARIES, "query": QUERIES}
 # A list under one of these names is the sentences of one summary; under another it is several references.
 SENTENCE_LISTS = ("highlights", "highlight", "abstract", "abstracttext")
 
@@ -49,12 +50,8 @@ def plain(name: object) -> str:
 def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The column with the first of these names that is present, whatever its case and spacing."""
     present = list(columns)
-    for name in names:
-        if name in present:
-            return name
-        if matches := [column for column in present if plain(column) == plain(name)]:
-            return matches[0]
-    return None
+    matches = (column for name in names for column in present if plain(column) == plain(name))
+    return names[0] if names and names[0] in present else next(matches, None)
 
 
 def peek(records: Iterator[Record]) -> tuple[list[str], list[Record], Iterator[Record]]:
@@ -100,8 +97,20 @@ def as_number(value: object) -> float:
     return _NUMBER_WORDS[text] if text in _NUMBER_WORDS else float(text.replace(",", "."))
 
 
-@dataclass(frozen=True)
-class Columns:
+class ReadOptions(NamedTuple):
+    """What the user said about the files."""
+
+    id: str | None = None
+    article: str | None = None
+    summaries: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (self.id, self.article, *self.summaries) if name]
+
+
+class Columns(NamedTuple):
     """The columns of one table, by what they hold."""
 
     id: str | None
@@ -122,12 +131,25 @@ class Columns:
         references = [text for cell in cells if (text := main_text(as_text(cell))).strip()]
         pair: Record = {"id": key or str(position), "article": main_text(as_text(article))}
         pair["summary"] = references[0] if references else ""
-        if len(cells) > 1:
+        if len(references) > 1:
             pair["references"] = references
         if self.query:
             pair["query"] = as_text(rest.pop(self.query, None)).strip()
         taken = ("id", "article", "summary", "references")
         return pair | {f"original_{name}" if name in taken else name: value for name, value in rest.items()}
+
+    def doubts(self, present: list[str], head: list[Record], options: ReadOptions) -> Iterator[str]:
+        """Why a column that was chosen by its name may not be the one meant, going by the first rows."""
+        words = {name: median(len(as_text(row.get(name)).split()) for row in head) for name in present}
+        summary, others = self.summaries[0], [name for name in present if name not in self.summaries]
+        longest = max(present, key=lambda name: 0 if isinstance(head[0].get(name), list) else words[name])
+        if not options.article and words[longest] > 1.5 * words[self.article]:
+            yield f"the articles are taken from '{self.article}', though '{longest}' is longer"
+        if not options.summaries:
+            if rival := find_column(others, *sorted({*SUMMARIES} - {*TITLES, "references"})):
+                yield f"the summaries are taken from '{summary}', not '{rival}'"
+            elif find_column([summary], *TITLES) or (words[summary] == 1 and plain(summary) != "summary"):
+                yield f"the summaries are taken from '{summary}', which holds titles or single words"
 
 
 def _value(cell: object) -> Any:
@@ -140,16 +162,11 @@ def _texts(cell: object, column: str) -> Any:
     value = _value(cell)
     for part in value if isinstance(value, list) else [value]:
         if isinstance(part, Mapping):
-            raise SummlabError(
-                f"Column '{column}' holds records with the fields {listing(part)}, not text; "
-                "write the text that you want into a column of its own, and name that."
-            )
+            raise SummlabError(f"Column '{column}' holds records with the fields {listing(part)}; give text.")
     return value
 
 
-def choose_columns(
-    present: Sequence[str], table: str, id: str | None, article: str | None, summaries: Sequence[str]
-) -> Columns:
+def choose_columns(present: Sequence[str], table: str, options: ReadOptions) -> Columns:
     """The columns that were named, and for the rest those with a usual name."""
 
     def need(kind: str, name: str | None, usual: Sequence[str], among: Sequence[str]) -> str:
@@ -159,11 +176,11 @@ def choose_columns(
             raise SummlabError(f"{table} has no {lack}; name the {kind} column, one of {listing(present)}.")
         return found
 
-    named = [need("summary", name, (), present) for name in summaries]
-    articles = need("article", article, ARTICLES, [column for column in present if column not in named])
+    named = [need("summary", name, (), present) for name in options.summaries]
+    articles = need("article", options.article, ARTICLES, [name for name in present if name not in named])
     others = [column for column in present if column != articles]
     chosen = named or _numbered(others) or [need("summary", None, SUMMARIES, others)]
-    key = need("id", id, (), present) if id else find_column(present, *IDS)
+    key = need("id", options.id, (), present) if options.id else find_column(present, *IDS)
     query = find_column([column for column in others if column not in (*chosen, key)], *QUERIES)
     return Columns(key, articles, tuple(chosen), query)
 

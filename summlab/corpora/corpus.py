@@ -13,10 +13,11 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from summlab.base.errors import SummlabError, unknown
+from summlab.corpora.columns import ReadOptions
 from summlab.corpora.lines import suffix
 from summlab.corpora.marks import SPLIT_NAMES, SPLITS, WHOLE, SplitRows, splits_by_column
 from summlab.corpora.pairs import Row, Tally, clean, in_batches, read_pairs
-from summlab.corpora.sources import ReadOptions, Source
+from summlab.corpora.sources import Source
 from summlab.corpora.tables import TABLES
 
 log = logging.getLogger(__name__)
@@ -71,13 +72,10 @@ class Corpus:
         """A split by name; `dev`, `val` and `valid` mean validation."""
         split = self._resolve(split)
         if split not in self._frames:
-            parts = [batch.to_pandas().set_axis(at) for at, batch in in_batches(self._rows(split))]
-            frame = pd.concat(parts)
+            frame = pd.concat(batch.to_pandas().set_axis(at) for at, batch in in_batches(self._rows(split)))
             if "references" in frame:
                 cells = zip(frame["references"], frame["summary"], strict=True)
                 frame["references"] = [list(c) if isinstance(c, np.ndarray) else [s] for c, s in cells]
-                if frame["references"].map(len).max() == 1:
-                    del frame["references"]
             # Tables only: summlab writes no other kind, and pandas copies the list at every step.
             files = [str(path) for path in self._part(split).source.paths if suffix(path) in TABLES]
             frame.attrs = {"rows_read": self._tallies[split].read, "files": files, "split": split}
@@ -100,7 +98,8 @@ class Corpus:
         split = self._resolve(split)
         part, seed = self._part(split), None if self.presplit or split == WHOLE else self._seed
         digest = part.source.digest() + (f" by {part.column}" if part.column else "")
-        facts = f"({READER_VERSION}, {digest!a}, {self._options.described()}, {split!a}, {seed})"
+        options = ascii(self._options).replace("ReadOptions", "Reading", 1)
+        facts = f"({READER_VERSION}, {digest!a}, {options}, {split!a}, {seed})"
         return hashlib.sha256(facts.encode()).hexdigest()[:32]
 
     def statistics(self, *splits: str) -> pd.DataFrame:
@@ -125,27 +124,19 @@ class Corpus:
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("split")
 
     def __repr__(self) -> str:
-        def sized(split: str) -> str:
-            return f"{split} ({len(self._tallies[split].digests):,})" if split in self._tallies else split
-
-        splits = ", ".join(map(sized, self.splits))
-        if not self.presplit:
-            splits = f"{sized(WHOLE)}, split by seed {self._seed} into {splits}"
-        return f"<Corpus {self.name!r}: {splits}; read when used, counted by .statistics()>"
+        drawn = "" if self.presplit else f", drawn by seed {self._seed}"
+        return f"<Corpus {self.name!r}: {', '.join(self.splits)}{drawn}; counted by .statistics()>"
 
     def _resolve(self, split: str) -> str:
         if split == WHOLE:
             return next(filter(self._has, reversed(SPLITS))) if self.presplit else WHOLE
-        name = SPLIT_NAMES.get(str(split).lower())
-        if name is None:
+        if not (name := SPLIT_NAMES.get(str(split).lower())):
             raise unknown("split", str(split), SPLITS)
         if not self._has(name):
-            mend = (
-                f"write '{name}' in its column '{next(iter(self._divided.values())).column}' for some rows"
-                if self._divided
-                else f"add a file with '{name}' in its name, or give one file to have it split"
+            raise SummlabError(
+                f"{self.name} has no {name} split, only {' and '.join(self.splits)}; "
+                f"write '{name}' in a file's name or in the column of splits."
             )
-            raise SummlabError(f"{self.name} has no {name} split, only {' and '.join(self.splits)}; {mend}.")
         return name
 
     def _has(self, split: str) -> bool:
@@ -166,24 +157,18 @@ class Corpus:
 
     def _rows(self, split: str) -> Iterator[Row]:
         among = None if self.presplit or split == WHOLE else self._drawn[split]
-        tally = Tally()
-        pairs = read_pairs(self._label(split), self._part(split), self._options, tally, not self._tallies)
+        tally, label = Tally(), self.name if split == WHOLE else f"{self.name} ({split})"
+        pairs = read_pairs(label, self._part(split), self._options, tally, warn=not self._tallies)
         yield from clean(pairs, tally, unique=split == "train", among=among)
         if not tally.digests:
-            cause = "each of its rows lacks an article or a summary" if tally.read else "no rows"
-            raise SummlabError(
-                f"{self._label(split)} has no pairs ({cause}); check the file and its columns."
-            )
+            raise SummlabError(f"{label} has no pairs, as each row lacks an article or a summary; check it.")
         if split not in self._tallies:
-            self._report(split, tally)
+            self._report(label, tally)
         self._tallies[split] = tally
 
     def _tally(self, split: str) -> Tally:
         if split not in self._tallies:
-            rows = tqdm(
-                self._rows(split), self._label(split), unit=" pairs", delay=2, leave=False, disable=None
-            )
-            deque(rows, maxlen=0)
+            deque(tqdm(self._rows(split), split, unit=" pairs", delay=2, leave=False, disable=None), maxlen=0)
         return self._tallies[split]
 
     @cached_property
@@ -191,26 +176,20 @@ class Corpus:
         """The articles of each split of an unsplit source. Copies of an article stay together."""
         articles = sorted(set(self._tally(WHOLE).digests))
         if len(articles) < len(SPLITS):
-            raise SummlabError(
-                f"{self.name} has too few different articles ({len(articles)}) to split into train, "
-                "validation and test; add more, or use it whole."
-            )
+            raise SummlabError(f"{self.name} has too few different articles ({len(articles)}) to be split.")
         random.Random(self._seed).shuffle(articles)
         held = min(max(1, len(articles) // 10), MOST_HELD_OUT)
         parts = (articles[2 * held :], articles[held : 2 * held], articles[:held])
         return {split: set(part) for split, part in zip(SPLITS, parts, strict=True)}
 
-    def _label(self, split: str) -> str:
-        return self.name if split == WHOLE else f"{self.name} ({split})"
-
-    def _report(self, split: str, tally: Tally) -> None:
+    def _report(self, label: str, tally: Tally) -> None:
         counts = {"empty": tally.empty, "duplicate": tally.duplicates}
         if dropped := " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count):
             total = len(tally.digests) + tally.empty + tally.duplicates
-            log.warning("%s: dropped %s of %s pairs.", self._label(split), dropped, f"{total:,}")
+            log.warning("%s: dropped %s of %s pairs.", label, dropped, f"{total:,}")
         for name, other in self._tallies.items():
             if self.presplit and (shared := _shared(tally, other)):
-                log.warning("%s: pairs whose article is also in %s: %s.", self._label(split), name, shared)
+                log.warning("%s: pairs whose article is also in %s: %s.", label, name, shared)
 
 
 def _shared(tally: Tally, *others: Tally) -> int:

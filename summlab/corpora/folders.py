@@ -10,16 +10,16 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from summlab.base.errors import SummlabError
-from summlab.corpora.columns import ARTICLES, SUMMARIES, choose_columns, listing, peek
-from summlab.corpora.lines import read_lines, suffix
+from summlab.corpora.columns import ARTICLES, SUMMARIES, ReadOptions, choose_columns, listing, peek
+from summlab.corpora.lines import stream_lines, suffix
 from summlab.corpora.marks import SPLIT_NAMES, WHOLE
-from summlab.corpora.sources import Aligned, Documents, ReadOptions, Source
+from summlab.corpora.sources import Aligned, Documents, Source
 from summlab.corpora.tables import PLAIN, TABLES
 
 log = logging.getLogger(__name__)
 
 _URL_LISTS = {"train": "all_train.txt", "validation": "all_val.txt", "test": "all_test.txt"}
-_STORIES = ("*.story", "stories/*.story", "*/stories/*.story", "*_stories_tokenized/*.story")
+_STORIES = [f"{place}[!.]*.story" for place in ("", "stories/", "*/stories/", "*_stories_tokenized/")]
 # The words that tell what a text file or a folder holds.
 _ROLES = {
     **dict.fromkeys({*ARTICLES} - {"text", "doc"}, "article"),
@@ -28,8 +28,7 @@ _ROLES = {
 _OUTPUTS = frozenset(("output", "outputs", "pred", "predicted", "predictions", "system", "hyp", "decoded"))
 _TEXT_ENDINGS = ("", "txt", "tok", "tokenized", "tagged", "truncated", *_ROLES)
 _TEXT_FOLDERS = ("text", "texts", "doc", "docs", "sources", "inputs", "stories")
-_ANY_ROLE = "|".join(sorted((*_ROLES, "text", "doc", "sum")))
-_ROLE_IN_NAME = re.compile(rf"(?i)^(?:{_ANY_ROLE})[._ -]*(?=\d)|(?:[._ -]|(?<=\d))(?:{_ANY_ROLE})$")
+_ROLE_IN_NAME = re.compile(r"(?i)^(?:{0})[._ -]*(?=\d)|(?:[._ -]|(?<=\d))(?:{0})$".format("|".join(_ROLES)))
 
 
 def folder_sources(folder: Path, options: ReadOptions, depth: int = 2) -> dict[str, Source]:
@@ -66,25 +65,25 @@ def folder_sources(folder: Path, options: ReadOptions, depth: int = 2) -> dict[s
 
 def file_source(path: Path, options: ReadOptions) -> Source:
     """A table, or a text file of articles with the references that lie beside it."""
-    if suffix(path) in (*TABLES, ".story", ".arrow"):
+    if suffix(path) in (*TABLES, ".story", ".arrow") or _holds_pairs(path, options):
         return Source([path])
     beside = [other for other in _contents(path.parent)[0] if other != path and _split(other) == _split(path)]
     if (_role(path, options) == "article" or options.summaries) and (found := _references(beside, options)):
         return Aligned([path, *found])
-    with suppress(SummlabError):
-        if len(peek(Source([path]).records(options))[0]) > 1:
-            return Source([path])
     raise SummlabError(
-        f"{path} is neither a table (.csv, .tsv, .json, .jsonl, .parquet, .xlsx) nor articles with their "
-        "references beside them (test.src, test.tgt); save it as one, or name the file of summaries."
+        f"{path} is neither a table with known columns nor articles with their references beside them "
+        "(test.src, test.tgt); save it as .csv or .jsonl, or name its columns or the file of summaries."
     )
 
 
 def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
     """Files and folders in counting order, less what editors, archivers and interrupted writes leave."""
-    paths = [path for path in folder.iterdir() if path.name[0] not in "._~"]
-    paths.sort(key=lambda path: re.sub(r"\d+", lambda number: f"\0{number[0]:0>20}", path.name))
+    paths = sorted(folder.glob("[!._~]*"), key=_counting)
     return [path for path in paths if path.is_file()], [path for path in paths if path.is_dir()]
+
+
+def _counting(path: Path) -> str:
+    return re.sub(r"\d+", lambda number: f"\0{number[0]:0>20}", str(path))
 
 
 def _words(path: Path) -> list[str]:
@@ -123,22 +122,15 @@ def _references(paths: Sequence[Path], options: ReadOptions) -> list[Path]:
     return found
 
 
-def _only(articles: Sequence[Path]) -> Path:
-    if len(articles) > 1:
-        raise SummlabError(
-            f"The articles could be {_names(articles)}; name one as the article column or, if each file is "
-            "one article, sort them into folders: articles, summaries."
-        )
-    return articles[0]
-
-
 def _source(paths: Sequence[Path], options: ReadOptions) -> Source | None:
     """The corpus among the files of one split."""
     if stories := [path for path in paths if suffix(path) == ".story"]:
         return Source(stories)
     articles = [path for path in paths if _role(path, options) == "article"]
     if articles and (references := _references(paths, options)):
-        return Aligned([_only(articles), *references])
+        if len(articles) > 1:
+            raise SummlabError(f"Of {_names(articles)}, give one, or sort them into folders by kind.")
+        return Aligned([articles[0], *references])
     tables = (
         [path for path in paths if path.match("data-*-of-*.arrow")]  # beside JSON that is no table
         or [path for path in paths if suffix(path) in TABLES]
@@ -151,7 +143,7 @@ def _holds_pairs(path: Path, options: ReadOptions) -> bool:
     """Whether a file such as `train.txt` is a table with columns of articles and of summaries."""
     with suppress(SummlabError):
         columns = peek(Source([path]).records(options))[0]
-        return bool(choose_columns(columns, "", options.id, options.article, options.summaries))
+        return bool(choose_columns(columns, "", options))
     return False
 
 
@@ -168,10 +160,7 @@ def _shards(tables: Sequence[Path]) -> list[Path]:
     series = _series(tables)
     best = [first for first in series if first.name.lower().partition(".")[0] in SPLIT_NAMES] or list(series)
     if len(best) > 1:
-        raise SummlabError(
-            f"{best[0].parent} has several tables ({_names(series)}); give one file, "
-            "or keep one for each split, with train, validation or test in its name."
-        )
+        raise SummlabError(f"{best[0].parent} has several tables ({_names(series)}); give one of them.")
     shards = series[best[0]]
     if len(series) > 1:
         log.warning("%s: of %s, only %s is read.", best[0].parent, _names(series), best[0].name)
@@ -186,7 +175,9 @@ def _parallel(folders: Sequence[Path], options: ReadOptions) -> dict[str, Source
     articles = articles or [folder for folder in folders if folder.name.lower() in _TEXT_FOLDERS]
     if not articles or not (references := _references(folders, options)):
         return {}
-    texts, *summaries = map(_by_name, (_only(articles), *references))
+    if len(articles) > 1:
+        raise SummlabError(f"The articles could be {_names(articles)}; name one as the article column.")
+    texts, *summaries = map(_by_name, (*articles, *references))
     if not texts.keys() & summaries[0].keys():
         raise SummlabError(f"No text file in {articles[0]} has a namesake in {references[0]}; rename them.")
     aligned: dict[str, Source] = {}
@@ -205,29 +196,25 @@ def _parallel(folders: Sequence[Path], options: ReadOptions) -> dict[str, Source
 
 def _by_name(folder: Path) -> dict[str, Path]:
     """The text files under a folder, by their paths less endings and words such as `summary`."""
-    files, folders = _contents(folder)
     named: dict[str, Path] = {}
-    for path in files:
-        if suffix(path) in (*PLAIN, ".md") or suffix(path)[1:] in _ANY_ROLE.split("|"):
+    for path in sorted(filter(Path.is_file, folder.rglob("[!._~]*")), key=_counting):
+        if suffix(path) in (*PLAIN, ".md") or suffix(path)[1:] in _ROLES:
             name = _ROLE_IN_NAME.sub("", Path(path.name.removesuffix(".gz")).stem)
-            if named.setdefault(name, path) != path:
-                raise SummlabError(f"{named[name]} and {path.name} are named for one pair; rename one.")
-    for inner in folders:
-        if not folder.resolve().is_relative_to(inner.resolve()):  # a link may lead back up
-            named |= {f"{inner.name}/{name}": path for name, path in _by_name(inner).items()}
+            if named.setdefault((path.relative_to(folder).parent / name).as_posix(), path) != path:
+                raise SummlabError(f"{path} and a file beside it are named for one pair; rename one.")
     return named
 
 
 def _stories(folder: Path) -> dict[str, Source]:
     """Stories as the archives unpack, in the official splits if See et al.'s lists of addresses are there."""
-    found = (sorted(path for path in folder.glob(pattern) if path.name[0] != ".") for pattern in _STORIES)
+    found = (sorted(folder.glob(pattern)) for pattern in _STORIES)
     stories = next(filter(None, found), [])
     lists = {split: folder / "url_lists" / name for split, name in _URL_LISTS.items()}
     if not stories or not all(path.is_file() for path in lists.values()):
         return {WHOLE: Source(stories)} if stories else {}
     by_name, sources = {path.stem: path for path in stories}, {}
     for split, path in lists.items():
-        names = [hashlib.sha1(url.encode()).hexdigest() for url in read_lines(path) if url]
+        names = [hashlib.sha1(url.strip().encode()).hexdigest() for url in stream_lines(path) if url]
         if present := [by_name[name] for name in names if name in by_name]:
             sources[split] = Source(present)
         if missing := len(names) - len(present):

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
+from zipfile import BadZipFile
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
-from summlab.base.files import StrPath, decode
+from summlab.base.files import decode
 
 GUESS_BYTES = 32 * 2**20  # a longer file is streamed, so its encoding is UTF-8 unless another is named
 
@@ -27,7 +28,7 @@ def check_size(what: object, size: int, limit: int, mend: str) -> None:
 
 
 @contextmanager
-def _opened(path: Path, encoding: str | None, newline: str | None = None) -> Iterator[TextIO]:
+def _opened(path: Path, encoding: str | None, newline: str | None, errors: str) -> Iterator[TextIO]:
     """The file as text. `newline` is as for `open`, but a file with no line feed has carriage returns."""
     try:
         with path.open("rb") as raw:
@@ -36,33 +37,25 @@ def _opened(path: Path, encoding: str | None, newline: str | None = None) -> Ite
                 head = decode(head, str(path), encoding).encode()
                 file, encoding = io.BytesIO(head), None
             file.seek(0)
-            yield io.TextIOWrapper(file, encoding or "utf-8-sig", newline=newline if b"\n" in head else None)
-    except (OSError, EOFError, zlib.error) as error:
+            yield io.TextIOWrapper(file, encoding or "utf-8-sig", errors, newline if b"\n" in head else None)
+    except (OSError, EOFError, zlib.error, BadZipFile) as error:
         cause = getattr(error, "strerror", None) or f"it is cut short or damaged: {error}"
         raise SummlabError(f"Cannot read {path} ({cause}); check the path, or fetch it again.") from None
     except (UnicodeError, LookupError):
-        raise SummlabError(
-            f"{path} is not {encoding or 'UTF-8'} text, and is too large for a guess; "
-            "name its encoding, such as cp1252 or utf-16."
-        ) from None
+        raise SummlabError(f"{path} is not {encoding or 'UTF-8'}; name its encoding, as cp1252.") from None
 
 
-def raw_lines(path: Path, encoding: str | None, newline: str) -> Iterator[str]:
-    """A file's lines with their own endings."""
-    with _opened(path, encoding, newline) as file:
-        yield from limited_lines(file, path)
-
-
-def limited_lines(file: TextIO, path: Path) -> Iterator[str]:
-    """Lines, up to the limits on a line and on a file. Blank lines count towards the size of the next one."""
+def raw_lines(path: Any, encoding: str | None, newline: str | None, errors: str = "strict") -> Iterator[str]:
+    """A file's lines with their own endings. Blank lines count towards the size of the next one."""
     total = run = 0
-    for number, line in enumerate(iter(lambda: file.readline(limits.LINE_BYTES + 1), ""), 1):
-        total, run = total + len(line), run + len(line)
-        if run > limits.LINE_BYTES or total > limits.DECOMPRESSED_BYTES:
-            check_size(f"{path}, line {number}", run, limits.LINE_BYTES, "put one record on each line")
-            check_size(path, total, limits.DECOMPRESSED_BYTES, "split it into shards")
-        run *= line.isspace()
-        yield line.removeprefix("\ufeff")
+    with _opened(path, encoding, newline, errors) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limits.LINE_BYTES + 1), ""), 1):
+            total, run = total + len(line), run + len(line)
+            if run > limits.LINE_BYTES or total > limits.DECOMPRESSED_BYTES:
+                check_size(f"{path}, line {number}", run, limits.LINE_BYTES, "put one record on each line")
+                check_size(path, total, limits.DECOMPRESSED_BYTES, "split it into shards")
+            run *= line.isspace()
+            yield line.removeprefix("\ufeff")
 
 
 def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -72,7 +65,7 @@ def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 def read_start(path: Path, encoding: str | None, characters: int) -> str:
     """The first characters of a file."""
-    with _opened(path, encoding) as file:
+    with _opened(path, encoding, None, "strict") as file:
         return file.read(characters).removeprefix("\ufeff")
 
 
@@ -81,8 +74,3 @@ def read_text(path: Path, encoding: str | None, limit: int) -> str:
     text = read_start(path, encoding, limit + 1)
     check_size(path, len(text), limit, "split it, or save it as JSON Lines")
     return text
-
-
-def read_lines(path: StrPath, *, encoding: str | None = None) -> list[str]:
-    """A text file with an item on each line. A blank line is an empty item, so that files stay aligned."""
-    return [line.strip() for line in stream_lines(Path(path).expanduser(), encoding)]

@@ -1,10 +1,8 @@
 """From a name, a file, a folder, a DataFrame or a Hugging Face dataset to a corpus."""
 
-import logging
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,13 +13,11 @@ import pandas as pd
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
-from summlab.corpora.columns import ARTICLES, IDS, QUERIES, SUMMARIES, Record, find_column, listing, peek
+from summlab.corpora.columns import USUAL, ReadOptions, Record, find_column, listing, peek
 from summlab.corpora.corpus import Corpus
 from summlab.corpora.folders import file_source, folder_sources
 from summlab.corpora.marks import SPLITS, WHOLE, split_column, split_name
-from summlab.corpora.sources import Aligned, Documents, Download, InMemory, ReadOptions, Source
-
-log = logging.getLogger(__name__)
+from summlab.corpora.sources import Aligned, Documents, Download, InMemory, Source
 
 # `Any` stands for a Hugging Face `Dataset` or `DatasetDict`, whose library need not be installed.
 CorpusSource: TypeAlias = StrPath | pd.DataFrame | Corpus | Any
@@ -52,7 +48,10 @@ def load_corpus(
     summaries = (summary,) if isinstance(summary, str) else tuple(summary or ())
     options = ReadOptions(id, article, summaries, encoding)
     if isinstance(source, Mapping):
-        return Corpus(type(source).__name__, _named_splits(source), options, seed)
+        splits = {split_name(name): _in_memory(table) for name, table in source.items()}
+        if not splits or len(splits.keys() & SPLITS) < len(source):
+            raise SummlabError(f"The splits are named {listing(source)}; keep train, validation and test.")
+        return Corpus(type(source).__name__, splits, options, seed)
     if not isinstance(source, str | os.PathLike) or not source:
         return Corpus(type(source).__name__, {WHOLE: _in_memory(source)}, options, seed)
     path = Path(os.path.abspath(Path(source).expanduser()))  # noqa: PTH100 - a link keeps its own name
@@ -71,7 +70,7 @@ def load_corpus(
             "line-aligned text such as test.src and test.tgt, or folders such as articles and summaries."
         )
     if all(isinstance(found, Aligned | Documents) for found in sources.values()):
-        options = replace(options, article=None, summaries=())  # they named files, which are now found
+        options = options._replace(article=None, summaries=())  # they named files, which are now found
     return Corpus(path.name, sources, options, seed)
 
 
@@ -81,12 +80,10 @@ def read_rows(source: CorpusSource, *names: str) -> Iterator[Record]:
     The columns in `names` are found whatever their case and spacing, and `id`, `article`, `summary`, `query`
     and `split` by their usual names. A cell of `split` becomes train, validation or test if it means one.
     """
-    table = (
-        Source([Path(source).expanduser()]) if isinstance(source, str | os.PathLike) else _in_memory(source)
-    )
+    is_file = isinstance(source, str | os.PathLike)
+    table = Source([Path(source).expanduser()]) if is_file else _in_memory(source)
     columns, head, records = peek(table.records(ReadOptions(summaries=names)))
-    usual = {"id": IDS, "article": ARTICLES, "summary": SUMMARIES, "query": QUERIES}
-    wanted = {name: [name] for name in names} | usual | {"split": [split_column(columns, head) or "split"]}
+    wanted = {name: [name] for name in names} | USUAL | {"split": [split_column(columns, head) or "split"]}
     renamed: dict[str, str] = {}
     for name, aliases in wanted.items():
         if column := find_column([column for column in columns if column not in renamed], *aliases):
@@ -94,17 +91,6 @@ def read_rows(source: CorpusSource, *names: str) -> Iterator[Record]:
     for record in records:
         row = {renamed.get(column, column): cell for column, cell in record.items()}
         yield row | {"split": split_name(row["split"])} if "split" in row else row
-
-
-def _named_splits(tables: Mapping[Any, Any]) -> dict[str, Source]:
-    sources = {split_name(name): _in_memory(table) for name, table in tables.items()}
-    if others := listing(sources.keys() - SPLITS):
-        if len(sources) == 1:
-            return {WHOLE: sources.popitem()[1]}
-        log.warning(f"Splits not named train, validation or test are left out: {others}.")
-    if len(sources) < len(tables) or sources.keys().isdisjoint(SPLITS):
-        raise SummlabError(f"The splits are named {listing(tables)}; name them train, validation, test.")
-    return {split: sources[split] for split in SPLITS if split in sources}
 
 
 def _in_memory(table: Any) -> Source:
@@ -121,10 +107,5 @@ def _in_memory(table: Any) -> Source:
 
 
 def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
-    for start in range(0, len(frame), 1024):
-        part = frame.iloc[start : start + 1024].astype(object)
-        for row in part.where(part.notna(), None).to_dict("records"):
-            yield {
-                str(name): cell.tolist() if isinstance(cell, np.ndarray) else cell
-                for name, cell in row.items()
-            }
+    for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
+        yield {str(key): cell.tolist() if isinstance(cell, np.ndarray) else cell for key, cell in row.items()}

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from summlab.base.errors import SummlabError
-from summlab.corpora.columns import Record, as_text, find_column, peek, plain
-from summlab.corpora.sources import ReadOptions, Source
+from summlab.corpora.columns import ReadOptions, Record, as_text, find_column, peek, plain
+from summlab.corpora.sources import Source
 
 log = logging.getLogger(__name__)
 
@@ -74,14 +74,13 @@ def splits_by_column(
     strays = [(cell, count) for cell, count in counts.most_common() if splits[cell] not in found]
     left = ", ".join(f"{repr(cell[:30]) if cell else 'empty'} ({count:,})" for cell, count in strays[:6])
     if not any(split_name(cell) in SPLITS for cell in counts):
-        if strays:
-            log.warning(f"{label}: column '{column}' is not used, as it names no split: {left}.")
+        log.warning(f"{label}: column '{column}' is not used, as it names no split: {left}.")
         return {}
-    mend = "write train, validation or test in each row, or rename the column to have it ignored."
-    if taken and "train" not in found:
-        raise SummlabError(f"{label}: column '{column}' marks no row of the training files as train; {mend}")
-    if strays and not taken and found == {"train"}:
-        raise SummlabError(f"{label}: column '{column}' has, besides train, only {left}; {mend}")
+    if ("train" not in found) if taken else (strays and found == {"train"}):
+        raise SummlabError(
+            f"{label}: column '{column}' leaves only {' and '.join(found) or 'other values'}, and {left}; "
+            "write train, validation or test in each row, or rename the column to have it ignored."
+        )
     if strays:
         log.warning(f"{label}: rows are left out for what column '{column}' says of them: {left}.")
     elif found == {"train"} or (len(found) == 1 and named not in (WHOLE, "train")):

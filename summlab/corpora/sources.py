@@ -1,36 +1,17 @@
-"""Where the records of a split come from, and how they are to be read."""
+"""Where the records of a split come from."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
 from functools import cached_property
-from itertools import repeat, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.corpora.cnn_dailymail import download, untagged
-from summlab.corpora.columns import Record
+from summlab.corpora.columns import ReadOptions, Record
 from summlab.corpora.lines import read_text, stream_lines
 from summlab.corpora.tables import records
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What the user said about the files."""
-
-    id: str | None = None
-    article: str | None = None
-    summaries: tuple[str, ...] = ()
-    encoding: str | None = None
-
-    @property
-    def columns(self) -> list[str]:
-        return [name for name in (self.id, self.article, *self.summaries) if name]
-
-    def described(self) -> str:
-        """As it stands in a fingerprint."""
-        return "Reading(id={!a}, article={!a}, summaries={!a}, encoding={!a})".format(*astuple(self))
 
 
 class Source:
@@ -67,22 +48,13 @@ class Aligned(Source):
     """A text file of articles, then files whose lines are their references."""
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
-        blank = 0  # lines blank in every file are rows only if something follows them
         files = (stream_lines(path, options.encoding) for path in self.paths)
         for number, lines in enumerate(zip_longest(*files), 1):
             article, *references = texts = [(line or "").strip() for line in lines]
-            if not any(texts):
-                blank += 1
-                continue
-            if None in lines:
+            if None in lines and any(texts):
                 short, long = self.paths[lines.index(None)], self.paths[texts.index(max(texts))]
-                raise SummlabError(
-                    f"{short} ends before line {number}, which {long.name} has; "
-                    "give each file one line for each article."
-                )
-            yield from repeat({"article": "", "summary": []}, blank)
+                raise SummlabError(f"{short} ends before line {number}, which {long.name} has; align them.")
             yield {"article": article, "summary": list(map(untagged, references))}
-            blank = 0
 
 
 class Documents(Source):
@@ -99,10 +71,7 @@ class Documents(Source):
             texts = (read_text(path, options.encoding, limits.LINE_BYTES) if path else "" for path in paths)
             article, *summaries = map(str.strip, texts)
             if any(summary.count("\n") == article.count("\n") >= 50 for summary in summaries):
-                raise SummlabError(
-                    f"{paths[0]} has as many lines as its summary, so each line may be an article; "
-                    "if so, join such files into a pair such as train.src and train.tgt."
-                )
+                raise SummlabError(f"In {paths[0]} each line may be an article; join such files into one.")
             yield {"id": key, "article": article, "summary": list(map(untagged, summaries))}
 
 

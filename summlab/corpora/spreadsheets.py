@@ -61,19 +61,20 @@ def _parse(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Line]:
 def sheet_records(path: Path, expected: Sequence[str]) -> Iterator[Record]:
     """The rows of the workbook's sheet that looks most like a table of pairs; the first, of several."""
     try:
-        with zipfile.ZipFile(path) as archive, path.open("rb") as file:
-            if (size := sum(member.file_size for member in archive.infolist())) <= limits.WHOLE_FILE_BYTES:
-                book = pd.read_excel(
-                    file, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-                )
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        check_size(f"Unpacked, {path}", size, limits.WHOLE_FILE_BYTES, "save it as CSV")
+        with path.open("rb") as file:  # given a name, openpyxl would go by its ending
+            book = pd.read_excel(file, None, header=None, dtype=object, na_filter=False, engine="openpyxl")
     except _DAMAGE as error:
         raise SummlabError(f"{path} is damaged or is not a workbook ({error}); save it as .xlsx.") from None
-    check_size(f"Unpacked, {path}", size, limits.WHOLE_FILE_BYTES, "save it as CSV")
     cells = (sheet.map(lambda cell: as_text(cell).replace("_x000D_", "")) for sheet in book.values())
     sheets = [list(enumerate(sheet.to_numpy().tolist(), 1)) for sheet in cells]
     headers = [_header(rows, expected) for rows in sheets]
     best = max(range(len(sheets)), key=lambda at: (headers[at][0][0], headers[at][0][1] > 0))
-    return _records(sheets[best], headers[best][1], f"{path}, row", padded=True, ragged=True)
+    line = headers[best][1]
+    width = _width(dict(sheets[best]).get(line, []))  # there may be notes beside the table
+    return _records(((at, cells[:width]) for at, cells in sheets[best]), line, f"{path}, row")
 
 
 def _width(cells: Sequence[str]) -> int:
@@ -100,10 +101,8 @@ def _header(rows: Iterable[Line], expected: Sequence[str]) -> tuple[tuple[int, i
     return (len(names[line]), widths[_width(header)] if _width(header) > 1 else 0), line
 
 
-def _records(
-    rows: Iterable[Line], header_line: int, place: str, *, padded: bool, ragged: bool = False
-) -> Iterator[Record]:
-    """The rows under the header. `padded` admits short rows, and `ragged` notes beside the table."""
+def _records(rows: Iterable[Line], header_line: int, place: str, padded: bool = True) -> Iterator[Record]:
+    """The rows under the header. `padded` admits short rows."""
     names: list[str] = []
     for line, cells in rows:
         if line == header_line:
@@ -112,7 +111,7 @@ def _records(
                 raise SummlabError(f"{place} {line} names two columns '{repeated[0][:40]}'; rename one.")
         # In a table of one column, `""` is how an empty value differs from an empty row.
         elif names and ((width := _width(cells)) or (len(names) == 1 and cells == [""])):
-            if (width > len(names) and not ragged) or (len(cells) < len(names) and not padded):
+            if width > len(names) or (len(cells) < len(names) and not padded):
                 raise SummlabError(
                     f"{place} {line} has {len(cells)} cells under a header of {len(names)}; "
                     "put quotes around any cell that holds a separator or a line break."

@@ -26,7 +26,7 @@ PLAIN = ("", ".txt", ".text", ".tab", ".dat")  # endings that do not tell what a
 def records(path: Path, encoding: str | None = None, expected: Sequence[str] = ()) -> Iterator[Record]:
     """A table's rows, streamed where the format allows. `expected` column names help to find a header."""
     if not path.is_file():
-        raise SummlabError(f"{path} is not a file; check the path.")
+        raise SummlabError(f"There is no file at {path}; check the path.")
     ending = suffix(path)
     if ending in (".parquet", ".pq", ".arrow") or begins("PAR1")(path):
         return _arrow(path)
@@ -34,7 +34,7 @@ def records(path: Path, encoding: str | None = None, expected: Sequence[str] = (
         return sheet_records(path, expected)
     if ending in (".bin", ".story"):
         return chunk_records(path) if ending == ".bin" else iter([story_record(path, encoding)])
-    if ending not in (".xls", *TABLES, *PLAIN):
+    if ending not in (*TABLES, *PLAIN):
         raise SummlabError(f"{path} is in no format that summlab reads; save it as .csv, .jsonl or .parquet.")
     if ending in _JSON or re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', read_start(path, encoding, 2**10)):
         return _json(path, encoding)
@@ -53,9 +53,8 @@ def read_table(path: StrPath, *, encoding: str | None = None) -> pd.DataFrame:
 def _json(path: Path, encoding: str | None) -> Iterator[Record]:
     """JSON Lines or one JSON document. Either is found under either ending."""
     start = read_start(path, encoding, 2 * limits.ARTICLE_CHARACTERS).lstrip()
-    if re.match(r"\{.*\}[^\S\n]*\n\s*\S", start) or not (
-        suffix(path) == ".json" or re.match(r"\[|\{\s*\n", start)
-    ):
+    is_whole = suffix(path) == ".json" or re.match(r"\[|\{\s*\n", start)
+    if not is_whole or re.match(r"\{.*\}[^\S\n]*\n\s*\S", start):
         lines = enumerate(stream_lines(path, encoding), 1)
         rows = ((f"line {at}", _parse(line, path, at)) for at, line in lines if line.strip())
     else:

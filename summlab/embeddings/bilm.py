@@ -2,19 +2,47 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from summlab.base.files import StrPath
 from summlab.embeddings import elmo_files
 from summlab.embeddings.characters import SENTENCE_END, SENTENCE_START, CharacterCNN, linear
 from summlab.embeddings.options import BiLMOptions
-from summlab.embeddings.prefixes import Prefixes, number_words
 
 Sentences = Sequence[Sequence[str]]
 _ROWS = 256  # of one product
+
+
+class Prefixes(NamedTuple):
+    """Sentences as a tree with a node for each distinct prefix, numbered step by step.
+
+    An LSTM's state depends on the prefix alone. So it runs over no padding, and what sentences open with
+    ("<S> the", or backwards "</S> .") is computed once.
+    """
+
+    words: Tensor  # (nodes,) the last word of each prefix
+    sizes: list[int]  # how many nodes each step has
+    parents: Sequence[Tensor]  # for each step, the rows of the step before that its nodes continue
+    nodes: Tensor  # (tokens,) the node of each token, with the sentences end to end as they were written
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[int]], device: torch.device, *, backward: bool) -> "Prefixes":
+        steps: list[dict[tuple[int, int], int]] = [{} for _ in range(max(map(len, sentences)))]
+        places: list[tuple[int, int]] = []
+        for sentence in sentences:
+            row, path = 0, []
+            for depth, word in enumerate(reversed(sentence) if backward else sentence):
+                row = steps[depth].setdefault((row, word), len(steps[depth]))
+                path.append((depth, row))
+            places += reversed(path) if backward else path
+        sizes = [len(step) for step in steps]
+        parents, words = torch.tensor([key for step in steps for key in step], device=device).T.contiguous()
+        depths, rows = torch.tensor(places, device=device).T
+        firsts = torch.tensor([0, *sizes], device=device).cumsum(0)
+        return cls(words, sizes, parents.split(sizes), firsts[depths] + rows)
 
 
 class ProjectedLSTM(nn.Module):
@@ -69,13 +97,13 @@ class BiLM(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, sentences: Sentences) -> Tensor:
-        """Every layer, with the markers, padded with zeros: (batch, layers, longest + 2, 2 * projection).
+        """(layers, tokens, 2 * projection), with the sentences end to end and without their markers.
 
         Each vector is the forward direction's half, then the backward's. Layer 0 is the word's twice.
         """
-        halves = [torch.stack(layers, 1)[nodes] for layers, nodes in self.directions(sentences, 0)]
-        pieces = torch.cat(halves, 2).split([len(sentence) + 2 for sentence in sentences])
-        return pad_sequence(list(pieces), batch_first=True).transpose(1, 2)
+        # The opening marker is each direction's first node, number 0.
+        halves = (torch.stack(layers)[:, nodes[nodes > 0]] for layers, nodes in self._directions(sentences))
+        return torch.cat(list(halves), 2)
 
     def predictors(self, sentences: Sentences) -> tuple[Tensor, Tensor]:
         """The two directions' top outputs, from which a softmax predicts words in pretraining.
@@ -83,16 +111,18 @@ class BiLM(nn.Module):
         Each is (tokens + sentences, projection), with the sentences end to end. A sentence's forward rows
         predict `[*words, "</S>"]` and its backward rows `["<S>", *words]`; no row has seen its own target.
         """
-        forward, backward = (layers[-1][nodes] for layers, nodes in self.directions(sentences, 1))
+        forward, backward = (layers[-1][nodes] for layers, nodes in self._directions(sentences))
         return forward, backward
 
-    def directions(self, sentences: Sentences, unread: int) -> list[tuple[list[Tensor], Tensor]]:
-        """Each direction's layers, (nodes, projection), and each token's node. It stops `unread` short."""
-        words, numbered = number_words([[SENTENCE_START, *words, SENTENCE_END] for words in sentences])
-        vectors = self.words(words).to(self.words.characters.weight.dtype)
+    def _directions(self, sentences: Sentences) -> list[tuple[list[Tensor], Tensor]]:
+        """Each direction's layers, (nodes, projection), and each token's node. The last marker is unread."""
+        numbers: dict[str, int] = {}
+        marked = ([SENTENCE_START, *words, SENTENCE_END] for words in sentences)
+        numbered = [[numbers.setdefault(word, len(numbers)) for word in words] for words in marked]
+        vectors = self.words(list(numbers)).to(self.words.characters.weight.dtype)
         directions = []
         for backward in (False, True):
-            read = [ids[unread:] if backward else ids[: len(ids) - unread] for ids in numbered]
+            read = [ids[1:] if backward else ids[:-1] for ids in numbered]
             prefixes = Prefixes.of(read, vectors.device, backward=backward)
             layers = [vectors.index_select(0, prefixes.words)]
             for depth, lstm in enumerate(self.lstms[backward::2]):
@@ -107,10 +137,8 @@ class BiLM(nn.Module):
         """The model in a folder with AllenAI's `*options.json` and `*weights.hdf5`."""
         with torch.device("meta"):
             model = cls(BiLMOptions.read(elmo_files.find(folder, "*options.json")))
-        weights = elmo_files.read_weights(
-            elmo_files.find(folder, "*weights.hdf5"), model.options, model.state_dict()
-        )
-        model.load_state_dict(weights, assign=True)
+        file = elmo_files.find(folder, "*weights.hdf5")
+        model.load_state_dict(elmo_files.read_weights(file, model.options, model.state_dict()), assign=True)
         return model.eval()
 
     def write(self, folder: StrPath) -> None:

@@ -86,54 +86,34 @@ class FeatureCache:
         moved = (vectors.to(embedder.device).transpose(0, 1) for vectors in joined)
         return [layers.to(torch.float32, memory_format=torch.contiguous_format) for layers in moved]
 
-    def estimate(
-        self,
-        embedder: Embedder,
-        data: Any,
-        *,
-        split: str | None = None,
-        source_length: int = 400,
-        limit: int | None = None,
-    ) -> CacheEstimate:
+    def estimate(self, embedder: Embedder, data: Any, **which: Any) -> CacheEstimate:
         """The size and time of `fill`, with no budget, less what is cached already. It writes nothing."""
-        if min(source_length, 1 if limit is None else limit) < 1:
-            raise SummlabError(f"The source length is {source_length} and the limit {limit}; give 1 or more.")
-        corpus, chance = summlab.load_corpus(data), random.Random(0)
-        count = sum(1 for _ in _articles(corpus, split, limit))
-        sample = nsmallest(_SAMPLED_ARTICLES, _articles(corpus, split, limit), lambda _: chance.random())
-        sentences, scale = _sentences(sample, source_length), count / len(sample)
+        chosen, chance = _Articles(data, **which), random.Random(0)
+        count = sum(1 for _ in chosen.articles())
+        sample = nsmallest(_SAMPLED_ARTICLES, chosen.articles(), lambda _: chance.random())
+        sentences, scale = chosen.sentences(sample), count / len(sample)
         missing = list(self._missing(embedder, sentences).values())
         size = sum(map(len, missing)) * self._store(embedder).token_bytes + len(missing) * INDEX_BYTES
-        seconds = sum(map(len, missing)) * _seconds_a_token(embedder, missing) if missing else 0
-        return CacheEstimate(
-            count, round(scale * sum(map(len, sentences))), round(scale * size), scale * seconds
-        )
+        seconds = _seconds(embedder, missing) if missing else 0
+        tokens = round(scale * sum(map(len, sentences)))
+        return CacheEstimate(count, tokens, round(scale * size), scale * seconds)
 
-    def fill(
-        self,
-        embedder: Embedder,
-        data: Any,
-        *,
-        split: str | None = None,
-        source_length: int = 400,
-        limit: int | None = None,
-        budget_gb: float = 20,
-    ) -> Cached:
-        """Cache the first `source_length` tokens of each article, going on from wherever it last stopped.
+    def fill(self, embedder: Embedder, data: Any, *, budget_gb: float = 20, **which: Any) -> Cached:
+        """Cache articles, going on from where it last stopped, until this embedder has `budget_gb` gigabytes.
 
-        `data` is whatever `load_corpus` takes. `split` is by default the two that training reads, and `limit`
-        counts articles in each. It stops when this embedder's cache has reached `budget_gb` gigabytes.
+        `data` is whatever `load_corpus` takes. The other keywords are `split` (by default train and
+        validation), `limit` (articles of each split) and `source_length` (tokens of each, 400 by default).
         """
         if not budget_gb > 0:
             raise SummlabError(f"The budget is {budget_gb} GB; give more than 0.")
-        corpus, store = summlab.load_corpus(data), self._store(embedder)
-        plan = self.estimate(embedder, corpus, split=split, source_length=source_length, limit=limit)
+        chosen, store = _Articles(data, **which), self._store(embedder)
+        plan = self.estimate(embedder, chosen.corpus, **which)
         log.info("%s. The budget is %g GB.", plan, budget_gb)
-        articles = iter(tqdm(_articles(corpus, split, limit), "Caching", plan.articles, disable=None))
+        articles = iter(tqdm(chosen.articles(), "Caching", plan.articles, disable=None))
         try:
             store.create()
             while group := list(islice(articles, _ARTICLES_A_WRITE)):
-                missing = self._missing(embedder, _sentences(group, source_length))
+                missing = self._missing(embedder, chosen.sentences(group))
                 if missing and not store.append(_embed(embedder, missing), budget_gb * 1e9):
                     log.warning("Stopped at the budget of %g GB; training embeds the rest live.", budget_gb)
                     break
@@ -178,15 +158,23 @@ def readable_size(size: float) -> str:
     return tqdm.format_sizeof(size, "B") if size else "0B"
 
 
-def _articles(corpus: Any, split: str | None, limit: int | None) -> Iterator[str]:
-    for name in [split] if split else [name for name in corpus.splits if name != "test"] or ["test"]:
-        texts = (text for batch in corpus.batches(name) for text in batch["article"].to_pylist())
-        yield from islice(texts, limit)
+class _Articles:
+    """The part of a corpus that is to be cached."""
 
+    def __init__(self, data: Any, split: str | None = None, source_length: int = 400, limit: Any = None):
+        if min(source_length, 1 if limit is None else limit) < 1:
+            raise SummlabError(f"The source length is {source_length} and the limit {limit}; give 1 or more.")
+        self.corpus, self.source_length, self.limit = summlab.load_corpus(data), source_length, limit
+        self.splits = [split] if split else [one for one in self.corpus.splits if one != "test"] or ["test"]
 
-def _sentences(articles: Iterable[str], source_length: int) -> list[list[str]]:
-    read = (article_tokens(article, source_length) for article in articles)
-    return [tokens.words[part] for tokens in read for part in tokens.sentences]
+    def articles(self) -> Iterator[str]:
+        for split in self.splits:
+            texts = (text for batch in self.corpus.batches(split) for text in batch["article"].to_pylist())
+            yield from islice(texts, self.limit)
+
+    def sentences(self, articles: Iterable[str]) -> list[list[str]]:
+        read = (article_tokens(article, self.source_length) for article in articles)
+        return [tokens.words[part] for tokens in read for part in tokens.sentences]
 
 
 def _embed(embedder: Embedder, sentences: dict[bytes, Sequence[str]]) -> dict[bytes, np.ndarray]:
@@ -195,13 +183,11 @@ def _embed(embedder: Embedder, sentences: dict[bytes, Sequence[str]]) -> dict[by
     return {key: layers.half().transpose(0, 1).cpu().numpy() for key, layers in embedded}
 
 
-def _seconds_a_token(embedder: Embedder, sentences: list[Sequence[str]]) -> float:
-    """Timed on sentences of middling length, since `fill` batches like with like."""
-    timed = sorted(sentences, key=len)[len(sentences) // 2 :][:_TIMED_SENTENCES]
-    embedder.embed(timed[:1])
-    start = time.perf_counter()
+def _seconds(embedder: Embedder, sentences: list[Sequence[str]]) -> float:
+    """To embed them all. It is timed on those of middling length, since `fill` batches like with like."""
+    timed, start = sorted(sentences, key=len)[len(sentences) // 2 :][:_TIMED_SENTENCES], time.perf_counter()
     embedder.embed(timed)[-1].cpu()
-    return (time.perf_counter() - start) / sum(map(len, timed))
+    return (time.perf_counter() - start) * sum(map(len, sentences)) / sum(map(len, timed))
 
 
 def _describe(store: Store) -> Cached:

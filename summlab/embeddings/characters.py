@@ -1,9 +1,7 @@
 """ELMo's layer 0: a word's vector from its spelling alone (Kim et al. 2016)."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -13,7 +11,7 @@ SENTENCE_START, SENTENCE_END = "<S>", "</S>"
 # Characters 0 to 255 are UTF-8 bytes.
 _MARKERS = {SENTENCE_START: [256], SENTENCE_END: [257]}
 _WORD_START, _WORD_END, _PADDING = 258, 259, 260
-_WORDS_AT_ONCE = 256
+_WORDS_AT_ONCE = 128
 
 
 def linear(inputs: int, outputs: int, *, gain: float = 1.0, bias: float | None = 0.0) -> nn.Linear:
@@ -74,20 +72,17 @@ class CharacterCNN(nn.Module):
         spellings = [self._spell(word) for word in words]
         order = sorted(range(len(words)), key=lambda index: len(spellings[index]))
         features = []
-        for slots, group in groupby((spellings[index] for index in order), self._slots):
-            ids = np.array([spelling + [_PADDING] * (slots - len(spelling)) for spelling in group])
-            parts = torch.from_numpy(ids).to(self.characters.weight.device).split(_WORDS_AT_ONCE)
-            features += [self._convolve(part) for part in parts]
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            group = [spellings[index] for index in order[start : start + _WORDS_AT_ONCE]]
+            # Windows of padding alone are all equal, so one of them gives the same maximum as the lot.
+            slots = min(len(group[-1]) + max(self.options.filters)[0], self.options.word_slots)
+            ids = [spelling + [_PADDING] * (slots - len(spelling)) for spelling in group]
+            features.append(self._convolve(torch.tensor(ids, device=self.characters.weight.device)))
         return torch.cat(features)[torch.tensor(order).argsort()]
 
     def _spell(self, word: str) -> list[int]:
         inside = _MARKERS.get(word) or word.encode("utf-8", "ignore")[: self.options.word_slots - 2]
         return [_WORD_START, *inside, _WORD_END]
-
-    def _slots(self, spelling: list[int]) -> int:
-        """Windows of padding alone are all equal, so one of them gives the same maximum as the lot."""
-        needed = len(spelling) + max(width for width, _ in self.options.filters)
-        return min(needed + -needed % 4, self.options.word_slots)
 
     def _convolve(self, ids: Tensor) -> Tensor:
         """(words, slots) to (words, features)"""

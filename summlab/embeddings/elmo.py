@@ -35,7 +35,4 @@ class Elmo(Embedder):
         return self
 
     def _embed(self, sentences: list[Sequence[str]]) -> Sequence[Tensor]:
-        # Nothing follows the closing marker, so it need not be read. The opening one is the root, node 0.
-        directions = self._model.directions(sentences, unread=1)
-        halves = [torch.stack(layers).index_select(1, nodes[nodes > 0]) for layers, nodes in directions]
-        return torch.cat(halves, 2).split([len(sentence) for sentence in sentences], 1)
+        return self._model(sentences).split([len(sentence) for sentence in sentences], 1)

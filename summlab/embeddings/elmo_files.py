@@ -13,6 +13,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath, atomic, begins, check_output
 from summlab.embeddings.options import BiLMOptions
 
+_MISMATCH = "does not fit its options file, so the two are of different models"
 _CHARACTERS = "char_embed"
 # An interrupted download or copy leaves blocks of zeros, which no trained or random matrix has.
 _EMPTY_BLOCK = bytes(4096)
@@ -22,9 +23,7 @@ def find(folder: StrPath, pattern: str) -> Path:
     """A folder's one `*options.json` or `*weights.hdf5`."""
     paths = [path for path in Path(folder).glob(pattern) if not path.name.startswith(".")]
     if len(paths) != 1:
-        raise SummlabError(
-            f"{folder} has {len(paths) or 'no'} files named {pattern}; an ELMo folder has one."
-        )
+        raise SummlabError(f"{folder} has {len(paths) or 'no'} files named {pattern}; ELMo needs one.")
     return paths[0]
 
 
@@ -34,30 +33,25 @@ def read_weights(path: Path, options: BiLMOptions, expected: Mapping[str, Tensor
     try:
         with h5py.File(path, "r", locking=False) as file:
             # A deeper model's weights would otherwise load without complaint, and give wrong vectors.
-            for extra in (
-                f"CNN_high_{options.highways}",
-                f"RNN_0/RNN/MultiRNNCell/Cell{options.lstm_layers}",
-            ):
+            top = f"RNN_0/RNN/MultiRNNCell/Cell{options.lstm_layers}"
+            for extra in (f"CNN_high_{options.highways}", top):
                 if extra in file:
-                    raise _mismatch(path, f"it also holds {extra}")
+                    raise SummlabError(f"{path} {_MISMATCH}: it also holds {extra}.")
             for dataset, names in _layout(options):
                 shape = _stored_shape(dataset, [expected[name] for name in names], options)
                 found = getattr(file[dataset], "shape", "a group") if dataset in file else "missing"
                 if found != shape:
-                    raise _mismatch(path, f"{dataset} is {found} and should be {shape}")
+                    raise SummlabError(f"{path} {_MISMATCH}: {dataset} is {found} and should be {shape}.")
                 values = np.asarray(file[dataset], np.float32)
-                if not np.isfinite(values).all():
-                    raise SummlabError(f"{path} has NaN or infinite weights in {dataset}; replace the file.")
-                if values.ndim > 1 and _EMPTY_BLOCK in values.tobytes():
-                    raise _damaged(path, f"is damaged ({dataset} has a block of zeros)")
+                if not np.isfinite(values).all() or (values.ndim > 1 and _EMPTY_BLOCK in values.tobytes()):
+                    raise OSError(f"{dataset} has NaN or infinite weights, or a block of zeros")
                 stored = torch.from_numpy(values)
                 if stored.ndim > 1 and dataset != _CHARACTERS:
                     stored = stored.flatten(0, -2).T
                 for name, part in zip(names, stored.chunk(len(names), -1), strict=True):
                     weights[name] = part.contiguous()
     except (OSError, KeyError, RuntimeError) as error:  # h5py's, by which part of the file is spoilt
-        cause = "is cut short" if "truncated" in str(error) else "is damaged, and cannot be read as HDF5"
-        raise _damaged(path, cause) from None
+        raise SummlabError(f"{path} is cut short or damaged ({error}); delete it and get it again.") from None
     return weights
 
 
@@ -81,14 +75,6 @@ def write(folder: StrPath, options: BiLMOptions, weights: Mapping[str, Tensor]) 
                 stored = parts[0] if dataset == _CHARACTERS else torch.cat(parts, -1).t()
                 data = stored.reshape(_stored_shape(dataset, parts, options)).numpy()
                 file.create_dataset(dataset, data=data, fletcher32=True)
-
-
-def _damaged(path: Path, cause: str) -> SummlabError:
-    return SummlabError(f"{path} {cause}; delete it, then download or copy it again.")
-
-
-def _mismatch(path: Path, cause: str) -> SummlabError:
-    return SummlabError(f"{path} does not fit its options file: {cause}; use the two files of one model.")
 
 
 def _layout(options: BiLMOptions) -> Iterator[tuple[str, list[str]]]:

@@ -4,7 +4,6 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any, Self
 
 import torch
@@ -30,6 +29,9 @@ class Frozen:
         self.device = choose_device(device)
         self._model.to(self.device)
         return self
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}: {self.width} wide, on {self.device}>"
 
     def __deepcopy__(self, memo: object) -> Self:
         """Copies of a model share its frozen encoder."""
@@ -60,24 +62,13 @@ class Embedder(Frozen, ABC):
     def _embed(self, sentences: list[Sequence[str]]) -> Sequence[Tensor]:
         """`embed` for one batch, in which no sentence is empty."""
 
-    def __repr__(self) -> str:
-        return f"<Embedder {self.name}: {self.layers} x {self.width}, {self.precision}, {self.device}>"
-
 
 def check_sentences(sentences: Iterable[Sequence[str]]) -> list[Sequence[str]]:
     """Refuse text that has not been split, which would otherwise be embedded letter by letter."""
-    if _is_list(sentences) and all(map(_is_list, given := list(sentences))):
-        given = [list(words) for words in given]
-        if all(isinstance(word, str) for words in given for word in words):
-            return given
-    raise SummlabError(
-        "Give a list of sentences, each a list of words, such as [['a', 'sentence']]; "
-        "summlab.text.tokenize splits a text."
-    )
-
-
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+    given = [words if isinstance(words, str) else list(words) for words in sentences]
+    if isinstance(sentences, str) or any(isinstance(words, str) for words in given):
+        raise SummlabError("Give a list of sentences, each a list of words, as summlab.text.tokenize gives.")
+    return given
 
 
 def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -61,10 +61,8 @@ def named_folder(name: str, kind: str, known: Collection[str]) -> Path:
     """The folder that is meant by a name that is none of the `known` ones."""
     if name and Path(name).is_dir():
         return Path(name)
-    if name and Path(name).expanduser().exists():
-        raise SummlabError(f"{name} is a file; name the folder that holds the {kind}'s files.")
     if Path(name).name != name:
-        raise SummlabError(f"There is no folder {name}; check the path, or write hf:{name} for a Hub model.")
+        raise SummlabError(f"There is no folder {name}; name a folder, or write hf:{name} for a Hub model.")
     raise unknown(kind, name, [*known, "hf:NAME", "a folder"])
 
 

@@ -46,12 +46,9 @@ class BiLMOptions:
     def __post_init__(self) -> None:
         sizes = [self.projection, self.cells, self.lstm_layers, self.character_width, self.word_slots]
         sizes += [len(self.filters), self.highways + 1, *(size for pair in self.filters for size in pair)]
+        sizes += [self.word_slots + 1 - max([3, *(width for width, _ in self.filters)])]
         if not all(isinstance(size, int) and size > 0 for size in sizes):
-            raise SummlabError("A biLM's sizes must be positive whole numbers.")
-        if any(clip is not None and not clip > 0 for clip in (self.cell_clip, self.projection_clip)):
-            raise SummlabError("A biLM's clips must be positive, or absent for no clipping.")
-        if self.word_slots < max(3, *(width for width, _ in self.filters)):
-            raise SummlabError(f"A word's {self.word_slots} slots are too few for the filters; allow more.")
+            raise SummlabError("A biLM's sizes must be positive whole numbers, and its filters fit a word.")
         if self.activation not in ("relu", "tanh"):
             raise SummlabError(f"A biLM's activation is relu or tanh, not {self.activation!r}.")
 
@@ -63,10 +60,7 @@ class BiLMOptions:
             found = {name: reduce(getitem, place.split("/"), record) for name, place in _PLACES.items()}
             return cls(**found | {"filters": tuple((width, count) for width, count in found["filters"])})
         except (KeyError, TypeError, ValueError, RecursionError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-            raise SummlabError(
-                f"{path} is not an ELMo options file ({cause}); use the one that came with the weights."
-            ) from None
+            raise SummlabError(f"{path} is no ELMo options file ({error!r}); use the weights' own.") from None
 
     def record(self) -> dict[str, Any]:
         """The contents of an options file."""

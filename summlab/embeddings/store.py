@@ -48,10 +48,7 @@ class Store:
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
-        try:
-            return cls(folder, **read_record(folder / RECORD, KIND, VERSION))
-        except TypeError:
-            raise SummlabError(f"{folder / RECORD} is damaged; run summlab cache --clear.") from None
+        return cls(folder, **read_record(folder / RECORD, KIND, VERSION))
 
     def create(self) -> None:
         """Make whatever is missing."""
@@ -106,15 +103,12 @@ class Store:
 
     def _held(self, index: sqlite3.Connection, keys: Collection[bytes]) -> dict[bytes, np.ndarray]:
         """An interrupted copy cuts rows off or leaves zeros, which no embedder gives. Those are not held."""
-        query, rows = (
-            "SELECT start, tokens FROM sentences WHERE key = ? AND start + tokens <= ?",
-            self._rows(),
-        )
+        rows = self._rows()
+        query = "SELECT start, tokens FROM sentences WHERE key = ? AND start + tokens <= ?"
         if not (places := {key: at for key in keys if (at := index.execute(query, (key, rows)).fetchone())}):
             return {}
-        vectors = np.asarray(
-            np.memmap(self.folder / VECTORS, HALF, "r", shape=(rows, self.layers, self.width))
-        )
+        shape = rows, self.layers, self.width
+        vectors = np.asarray(np.memmap(self.folder / VECTORS, HALF, "r", shape=shape))
         held = {key: vectors[start : start + tokens] for key, (start, tokens) in places.items()}
         return {key: found for key, found in held.items() if found[:1].any() and found[-1].any()}
 

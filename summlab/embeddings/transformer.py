@@ -1,6 +1,7 @@
 """A BERT-family model as an embedder: its hidden states, with word pieces pooled to words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -11,7 +12,6 @@ from summlab.base import hub
 from summlab.base.errors import SummlabError
 from summlab.base.hardware import Device
 from summlab.embeddings.embedder import Embedder, batches, check_matrices, fingerprint
-from summlab.embeddings.prefixes import number_words
 
 _PIECES_AT_ONCE = 2048
 
@@ -33,10 +33,10 @@ class Transformer(Embedder):
         self.to(device)
 
     def _embed(self, sentences: list[Sequence[str]]) -> Sequence[Tensor]:
-        words, numbered = number_words(sentences)
-        spellings = self._spell(words)
+        words = list({word for sentence in sentences for word in sentence})
+        spellings = dict(zip(words, self._spell(words), strict=True))
         inputs, kept = [], []
-        for sentence in numbered:
+        for sentence in sentences:
             pieces = [piece for word in sentence for piece in spellings[word]]
             for read, keep in windows(len(pieces), self._window):
                 inputs.append([self._opening, *pieces[read], self._closing])
@@ -46,7 +46,7 @@ class Transformer(Embedder):
             for index, layers in zip(batch, self._run([inputs[index] for index in batch]), strict=True):
                 states[index] = layers[:, kept[index]]
         by_piece = torch.cat([states[index] for index in range(len(inputs))], 1)
-        counts = torch.tensor([len(spellings[word]) for row in numbered for word in row], device=self.device)
+        counts = torch.tensor([len(spellings[word]) for row in sentences for word in row], device=self.device)
         sums = by_piece.new_zeros(self.layers, len(counts), self.width)
         sums.index_add_(1, torch.repeat_interleave(counts), by_piece)
         return sums.div_(counts[:, None]).split([len(sentence) for sentence in sentences], 1)
@@ -70,14 +70,10 @@ class Transformer(Embedder):
 
 def windows(length: int, size: int) -> list[tuple[slice, slice]]:
     """Half-overlapping windows over a long sequence, each with the part of it that it is most central for."""
-    if length <= size:
-        return [(slice(0, length), slice(0, length))]
-    starts = [*range(0, length - size, max(1, size // 2)), length - size]
-    cuts = [0, *((start + starts[index] + size) // 2 for index, start in enumerate(starts[1:])), length]
-    return [
-        (slice(start, start + size), slice(cuts[index] - start, cuts[index + 1] - start))
-        for index, start in enumerate(starts)
-    ]
+    starts = [*range(0, length - size, max(1, size // 2)), max(0, length - size)]
+    cuts = [0, *((first + second + size) // 2 for first, second in pairwise(starts)), length]
+    kept = zip(starts, pairwise(cuts), strict=True)
+    return [(slice(at, min(at + size, length)), slice(begin - at, end - at)) for at, (begin, end) in kept]
 
 
 def _open(name: str) -> tuple[Any, Any]:

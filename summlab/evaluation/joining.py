@@ -1,6 +1,5 @@
 """Which output is of which article: by id, or else by order. The texts themselves never decide it."""
 
-import logging
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
@@ -8,8 +7,6 @@ import pandas as pd
 
 from summlab.base.errors import SummlabError
 from summlab.evaluation.outputs import Imported
-
-log = logging.getLogger(__name__)
 
 
 def join(outputs: Imported, frame: pd.DataFrame, pairs: pd.DataFrame) -> list[str]:
@@ -22,7 +19,6 @@ def join(outputs: Imported, frame: pd.DataFrame, pairs: pd.DataFrame) -> list[st
         if "0" not in given and not from_zero and set(given) >= set(from_one[:count]):
             ids = from_one
         elif not set(given) >= set(ids[:count]):
-            log.info("The data has no ids of its own, so the outputs are matched to it by order.")
             given = None
     places = _by_order(outputs, frame, count) if given is None else _by_id(outputs.label, given, ids, count)
     return [outputs.texts[place] for place in places[:count]]
@@ -50,11 +46,6 @@ def _by_order(outputs: Imported, frame: pd.DataFrame, count: int) -> Sequence[in
     sizes = list(dict.fromkeys([count, len(frame), rows_read]))
     if outputs.path:  # blank lines at the end are outputs only if they are needed
         filled = max((number for number, text in enumerate(outputs.texts, 1) if text.strip()), default=0)
-        if filled <= len(frame) < rows_read == size and positions.max() >= len(frame):
-            raise SummlabError(
-                f"{outputs.label} ends in blank lines from line {filled + 1:,}, so it fits the data with "
-                "or without its dropped rows; remove them, or give a table with an id column."
-            )
         size = min([size, *(needed for needed in sizes if needed >= filled)])
     # A list as long as the frame was made from the frame, and a file as long as the data's from that file.
     if size == rows_read > positions.max() and positions.min() >= 0 and (outputs.path or size != len(frame)):

@@ -11,9 +11,9 @@ import pandas as pd
 
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
-from summlab.corpora import find_column, read_table
-from summlab.corpora.columns import IDS, as_text, listing, parsed
-from summlab.corpora.lines import read_start, stream_lines, suffix
+from summlab.corpora import read_table
+from summlab.corpora.columns import IDS, as_text, find_column, listing, parsed
+from summlab.corpora.lines import stream_lines, suffix
 from summlab.text.marks import unmarked
 from summlab.text.reasoning import without_reasoning
 
@@ -64,29 +64,20 @@ def read_outputs(source: Outputs, column: str | None = None, encoding: str | Non
     else:
         raise SummlabError(f"Cannot evaluate a {type(source).__name__}; give a model, its name, or outputs.")
     outputs = _from_object(source, column, blank)
-    texts = unmarked([without_reasoning(text) for text in outputs.texts])
-    if texts != outputs.texts:
-        log.info("Reasoning, or a toolkit's marks such as <q>, <pad> or @@, was taken out of the outputs.")
-    return outputs._replace(texts=texts)
+    return outputs._replace(texts=unmarked([without_reasoning(text) for text in outputs.texts]))
 
 
 def _contents(path: Path, column: str | None, encoding: str | None) -> Iterable[Any]:
     """A file as the table, mapping or list that was written to it."""
     if suffix(path) in TABLE_SUFFIXES and suffix(path) not in _JSON:
         return read_table(path, encoding=encoding)
-    start = read_start(path, encoding, 1000).lstrip()
-    if suffix(path) in _JSON and not re.match(r'"|\[\s*["\[]', start):
-        table = read_table(path, encoding=encoding)
-        is_by_id = len(table) == 1 and not find_column(table.columns, column or "", *IDS, *_USUAL_NAMES)
-        return table.iloc[0] if is_by_id and len(table.columns) > 1 else table
-    if column is not None and not start.startswith(("[", "{")):
-        return read_table(path, encoding=encoding)
     lines = list(stream_lines(path, encoding))
-    whole = parsed("\n".join(lines).strip())
-    if isinstance(whole, dict) and not find_column(whole, column or "", *_USUAL_NAMES):
+    whole = parsed(text := "\n".join(lines).strip())
+    is_by_id = isinstance(whole, dict) and not find_column(whole, column or "", "data", *_USUAL_NAMES)
+    if is_by_id or isinstance(whole, list):
         return whole
-    if isinstance(whole, list):
-        return whole
+    if (suffix(path) in _JSON and text.startswith("{")) or (column and not text.startswith(("[", "{"))):
+        return read_table(path, encoding=encoding)
     if suffix(path) in _JSON and all(parsed(line) is None for line in lines):
         raise SummlabError(f"{path} is not valid JSON; mend it, or end its name in .txt if it is plain text.")
     return lines
@@ -96,19 +87,17 @@ def _from_object(source: Iterable[Any], column: str | None, outputs: Imported) -
     """Fill in the texts of `outputs`, and their ids if they have any."""
     if isinstance(source, pd.DataFrame):
         table = source.reset_index(drop=source.index.name not in set(IDS).difference(source.columns))
-        return _from_table(table.rename(columns=str), column, outputs)
-    if isinstance(source, Mapping):
-        outputs, source = outputs._replace(ids=_keys(source)), source.values()
-    elif isinstance(source, pd.Series) and (
-        source.index.name in IDS or source.index.inferred_type == "string"
-    ):
+        return _from_table(table, column, outputs)
+    if isinstance(source, pd.Series) and (source.index.name in IDS or source.index.inferred_type == "string"):
         outputs = outputs._replace(ids=_keys(source.index))
+    elif isinstance(source, Mapping):
+        outputs, source = outputs._replace(ids=_keys(source)), source.values()
     items = _values(source, outputs)
     filled = [item for item in items if item not in (None, "")]
     if filled and all(isinstance(item, Mapping) for item in filled):
         is_lines = outputs.path is not None and isinstance(source, list)  # a blank line is no record
         rows = filled if is_lines else [item or {} for item in items]
-        return _from_table(pd.DataFrame(rows, dtype=object).rename(columns=str), column, outputs)
+        return _from_table(pd.DataFrame(rows, dtype=object), column, outputs)
     if items and all(isinstance(item, tuple) and len(item) == 2 and _is_word(item[0]) for item in items):
         return _from_table(pd.DataFrame(items, columns=["id", "output"], dtype=object), None, outputs)
     texts = [_text(item, number, outputs.label) for number, item in enumerate(items, 1)]
@@ -116,16 +105,10 @@ def _from_object(source: Iterable[Any], column: str | None, outputs: Imported) -
 
 
 def _from_table(table: pd.DataFrame, column: str | None, outputs: Imported) -> Imported:
-    if table.empty:
-        raise SummlabError(f"{outputs.label} has no rows; give a header and a row for each output.")
-    if table.columns.has_duplicates:
-        raise SummlabError(f"{outputs.label} has two columns of one name; rename one.")
     key = find_column(table.columns, *IDS)
     others = [other for other in table.columns if other != key]
-    chosen = find_column(others, *([column] if column else _USUAL_NAMES))
-    if chosen is None and column is None and len(others) == 1:
-        chosen = others[0]
-    if chosen is None:
+    chosen = find_column(others, *([column] if column else others if len(others) == 1 else _USUAL_NAMES))
+    if chosen is None or others.count(chosen) > 1:
         lack = f"column '{column}'" if column else "column of outputs with a usual name"
         raise SummlabError(f"{outputs.label} has no {lack}; give --column, one of {listing(table.columns)}.")
     if column is None and len(others) > 1:
@@ -161,10 +144,8 @@ def _values(source: Iterable[Any], outputs: Imported) -> list[Any]:
 def _text(item: Any, number: int, label: str) -> str:
     """One output, which may be a list of its sentences or of its tokens."""
     parts = item if isinstance(item, list | tuple) else [item]
-    if any(isinstance(part, Mapping) for part in parts):
-        raise SummlabError(f"{label} has records in output {number:,}; give one text or one record for each.")
-    if len(parts) > 1 and not any(isinstance(part, str | bytes | list) for part in parts):
-        raise SummlabError(f"{label} has token ids in output {number:,}; decode them into text first.")
+    if dict in map(type, parts) or (parts[1:] and isinstance(parts[0], int)):
+        raise SummlabError(f"{label} has token ids or several records in output {number:,}; give its text.")
     return " ".join(map(as_text, parts)) if all(map(_is_word, parts)) else as_text(item)
 
 
@@ -176,12 +157,8 @@ def _without_prefixes(lines: list[str], label: str) -> list[str]:
             numbers = range(first, first + len(found))
             if (gap := next((number for number in numbers if number not in found), None)) is not None:
                 raise SummlabError(f"{label} lacks a line for {kind}{gap}; decode every article.")
-            log.info(f"{label} was read by its lines' numbers, from {kind}{first}.")
             return [found[number] for number in numbers]
     filled = [line for line in lines if line.strip()]
     if len(filled) > 1 and all(map(_FIELDS.match, filled)):
-        raise SummlabError(
-            f"{label} has tabs between its outputs and their ids or scores; "
-            "remove those, or add a header and end its name in .tsv."
-        )
+        raise SummlabError(f"{label} has tabs between outputs and other fields; use a .tsv with a header.")
     return lines

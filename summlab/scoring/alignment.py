@@ -23,9 +23,8 @@ def check_alignment(summaries: Sequence[str], sources: Sequence[str], ids: Seque
         summaries, sources, ids = summaries[-_REFERENCES:], sources[-_REFERENCES:], ids[-_REFERENCES:]
     words = [set(_WORD.findall(summary.lower())) for summary in summaries]
     counts, sources = Counter(chain.from_iterable(words)), [source.lower() for source in sources]
-    clues = {
-        at: nsmallest(_CLUES, own, lambda w: (counts[w], -len(w), w)) for at, own in enumerate(words) if own
-    }
+    rarest = (nsmallest(_CLUES, own, lambda word: (counts[word], -len(word), word)) for own in words)
+    clues = {at: own for at, own in enumerate(rarest) if own}
     fits = {at: _fit(own, sources[at]) for at, own in clues.items()}
     if strays := _strays(clues, fits, sources):
         at, home = next(iter(strays.items()))

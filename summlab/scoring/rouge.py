@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 MEASURES = ("precision", "recall", "f1")
 COLUMNS = tuple(f"{metric}_{measure}" for metric in METRICS for measure in MEASURES)
 
+_TABLES = (Mapping, pd.DataFrame)  # which would be read as their keys
 log = logging.getLogger(__name__)
 _tokenizer = DefaultTokenizer(use_stemmer=True)
 # A toolkit's prefix, a record, or a tag that `unmarked` does not know.
@@ -42,13 +42,14 @@ def score(
     outputs and references alike. `max_bytes` cuts the outputs, as DUC does.
     """
     check_count(max_bytes, "bytes")
-    outputs, groups = _plain_outputs(outputs), reference_lists(references)
-    if len(outputs) != len(groups):
-        raise SummlabError(f"There are {len(outputs):,} outputs for {len(groups):,} references.")
+    groups = reference_lists(references)
+    outputs = list(outputs) if pd.api.types.is_list_like(outputs) and not isinstance(outputs, _TABLES) else []
+    if len(outputs) != len(groups) or not all(isinstance(text, str) for text in outputs):
+        found = f"There are {len(outputs):,} outputs for {len(groups):,} references"
+        raise SummlabError(f'{found}; give two lists of texts that are as long, with "" for an empty output.')
     rows, unread, leftovers = np.zeros((len(outputs), len(COLUMNS))), [], []
-    for row, (output, given) in enumerate(zip(outputs, groups, strict=True)):
-        written = _Text(output if max_bytes is None else cut(output, max_bytes))
-        wanted = [_Text(text) for text in given]
+    for row, (output, given) in enumerate(zip(unmarked(outputs), groups, strict=True)):
+        written, wanted = _Text(output if max_bytes is None else cut(output, max_bytes)), [*map(_Text, given)]
         for reference in wanted:
             rows[row] += _rouge(reference, written)
         rows[row] *= 100 / len(wanted)
@@ -57,15 +58,11 @@ def score(
         if found := next(filter(None, map(_NOT_TEXT.search, (output, *given))), None):
             leftovers.append(f"{found[0][:40]!r} in pair {row + 1:,}")
     if leftovers:
-        log.warning(
-            f"What looks like a toolkit's prefix, record or tag is scored as words in {len(leftovers):,} of "
-            f"{len(rows):,} pairs (first: {leftovers[0]}); take it out, unless it is part of the text."
-        )
+        which = f"{len(leftovers):,} of {len(rows):,} pairs (first: {leftovers[0]})"
+        log.warning(f"A toolkit's prefix or tag is scored as words in {which}; take it out.")
     if unread:
-        log.warning(
-            f"ROUGE's tokeniser keeps only a-z and digits, which empties or nearly empties a text in "
-            f"{len(unread):,} of {len(rows):,} pairs (first: pair {unread[0]:,}); their scores mean little."
-        )
+        which = f"{len(unread):,} of {len(rows):,} pairs (first: pair {unread[0]:,})"
+        log.warning(f"ROUGE reads only a-z and digits, so the scores of {which} mean little.")
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 
@@ -76,27 +73,13 @@ def check_count(limit: object, unit: str) -> None:
 
 def reference_lists(references: Iterable[str | Sequence[str]]) -> list[list[str]]:
     """Each output's references, without toolkits' marks."""
-    groups = []
-    for number, given in enumerate(_listed(references, "references"), 1):
-        groups.append(_listed(given, "references") if pd.api.types.is_list_like(given) else [given])
-        if not groups[-1] or not all(isinstance(text, str) for text in groups[-1]):
+    given = [] if isinstance(references, (str, *_TABLES)) else references
+    groups = [list(group) if pd.api.types.is_list_like(group) else [group] for group in given]
+    for number, group in enumerate(groups, 1):
+        if not group or not all(isinstance(text, str) for text in group):
             raise SummlabError(f"Output {number:,} has no reference that is text; give one or leave it out.")
     texts = iter(unmarked(list(chain.from_iterable(groups))))
     return [list(islice(texts, len(group))) for group in groups]
-
-
-def _listed(texts: Any, kind: str) -> list[Any]:
-    if not pd.api.types.is_list_like(texts) or isinstance(texts, Mapping | pd.DataFrame):
-        raise SummlabError(f"The {kind} are a {type(texts).__name__}; give a list of texts.")
-    return list(texts)
-
-
-def _plain_outputs(outputs: Iterable[str]) -> list[str]:
-    texts = _listed(outputs, "outputs")
-    for number, text in enumerate(texts, 1):
-        if not isinstance(text, str):
-            raise SummlabError(f'Output {number:,} is {text!r:.40}, not text; give "" for an empty one.')
-    return unmarked(texts)
 
 
 def cut(text: str, max_bytes: int) -> str:
@@ -127,15 +110,11 @@ def _rouge(reference: _Text, output: _Text) -> list[float]:
     wanted, written = len(reference.words), len(output.words)
     on_lcs = Counter(chain.from_iterable(lcs.union(part, output.sentences) for part in reference.sentences))
     return [
-        *_measures(_overlap(reference.unigrams, output.unigrams), written, wanted),
-        *_measures(_overlap(reference.bigrams, output.bigrams), written - 1, wanted - 1),
+        *_measures((reference.unigrams & output.unigrams).total(), written, wanted),
+        *_measures((reference.bigrams & output.bigrams).total(), written - 1, wanted - 1),
         *_measures(lcs.length(reference.words, output.words), written, wanted),
-        *_measures(_overlap(on_lcs, output.unigrams), written, wanted),
+        *_measures((on_lcs & output.unigrams).total(), written, wanted),
     ]
-
-
-def _overlap(first: Counter, second: Counter) -> int:
-    return sum(min(first[key], second[key]) for key in first.keys() & second.keys())
 
 
 def _measures(hits: int, written: int, wanted: int) -> tuple[float, float, float]:

@@ -1,9 +1,10 @@
 """Where a summary's words stand in its article: Newsroom's fragments (Grusky et al., 2018)."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
-_MANY = 100
+_QUICK = 100  # places of a word that a quick search tries; a later passage is found at its next rarer word
 
 
 class Fragment(NamedTuple):
@@ -27,14 +28,14 @@ class Overlap:
 
     def __init__(self, summary: Sequence[str], article: Sequence[str], index: dict | None = None) -> None:
         self.summary, self.article, self._places = summary, article, index or places(article)
-        self._is_quick = index is not None
+        self._most = None if index is None else _QUICK
 
     def fragments(self, part: slice = slice(None)) -> Iterator[Fragment]:
         """Greedy fragments. As in Newsroom's code, the scan of the article resumes after each match."""
         start, stop, _ = part.indices(len(self.summary))
         while start < stop:
             lengths, resume = {}, 0
-            for position in self._candidates(start, stop):
+            for position in self._places.get(self.summary[start], [])[: self._most]:
                 if position >= resume:
                     length, most = 1, min(stop - start, len(self.article) - position)
                     while length < most and self.summary[start + length] == self.article[position + length]:
@@ -43,17 +44,6 @@ class Overlap:
             if best := max(lengths.values(), default=0):
                 yield Fragment(start, best, [at for at, length in lengths.items() if length == best])
             start += best or 1
-
-    def _candidates(self, start: int, stop: int) -> list[int]:
-        """Where a fragment may start. A quick search places a common word by the rarest that follows it."""
-        own, *later = (self._places.get(word, []) for word in self.summary[start : min(stop, start + 8)])
-        if not self._is_quick or len(own) <= _MANY:
-            return own
-        gap, rare = min(enumerate([own, *later]), key=lambda each: len(each[1]) or len(own))
-        near = (
-            at - gap for at in rare[:_MANY] if at >= gap and self.article[at - gap] == self.summary[start]
-        )
-        return sorted({*own[:_MANY], *near})
 
     def origins(self) -> list[int | None]:
         """For each word of the summary, its position in the article where its fragment is first found."""
@@ -64,10 +54,6 @@ class Overlap:
 
     def measures(self) -> dict[str, float]:
         """Coverage, density and compression. An empty summary gets zeros, as in Newsroom."""
-        lengths, size = [fragment.length for fragment in self.fragments()], len(self.summary)
-        totals = {
-            "coverage": sum(lengths),
-            "density": sum(n * n for n in lengths),
-            "compression": len(self.article),
-        }
-        return {name: total / size if size else 0.0 for name, total in totals.items()}
+        lengths, size = [fragment.length for fragment in self.fragments()], len(self.summary) or inf
+        coverage, density = sum(lengths) / size, sum(n * n for n in lengths) / size
+        return {"coverage": coverage, "density": density, "compression": len(self.article) / size}

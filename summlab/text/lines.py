@@ -51,9 +51,8 @@ def summary_lines(text: str, found: Collection[int], openers: Collection[str]) -
     capitals = next(filter(str.isalpha, text), "").isupper()
     if any(word[0] in ",.;:)" or (capitals and word.islower()) for _, word in doubtful.values()):
         return
-    uses_stops = _STOPPED.search(text[-40:]) or (
-        found and not capitals and _STOPPED.search(text[: max(found)])
-    )
+    # Text without capitals is often a model's, cut off at its length limit, so any stop in it counts.
+    uses_stops = _STOPPED.search(text[-40:]) or (not capitals and _STOPPED.search(text[: max(found)]))
     for start, (line, word) in doubtful.items():
         if word.istitle() and word != "I" and word.lower() in openers:
             ends = line.endswith(".") or not _UNFINISHED.search(line[-8:])

@@ -38,6 +38,5 @@ def _unmarked(text: str, wordpieces: bool) -> str:
         plain = _WORDPIECE.sub("", plain)
     if _WORD_STARTS.search(plain.lstrip()):
         plain = plain.translate(_SPACES)
-    if plain == text:
-        return text
-    return "\n".join(" ".join(words) for line in plain.split("\n") if (words := line.split()))
+    lines = (" ".join(words) for line in plain.split("\n") if (words := line.split()))
+    return text if plain == text else "\n".join(lines)

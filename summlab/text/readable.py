@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import accumulate, pairwise
 
 from summlab.text.fragments import Overlap, places
 from summlab.text.sentences import ENDS, QUOTES, Span, closing_quotes, sentence_starts
+from summlab.text.spelling import usual_forms
 from summlab.text.tokens import Tokens
 
-_NO_SPACE_BEFORE = ENDS | {*",;:%)]}/-", "...", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m"}
-_NO_SPACE_AFTER = frozenset("([{$£€#/-")
+# Marks with no space on one side.
+_NONE_BEFORE = ENDS | {*",;:%)]}/-", "...", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m"}
+_NONE_AFTER = frozenset("([{$£€#/-")
 _OPENING = QUOTES | {"--", ":"}
 
 
@@ -27,11 +28,8 @@ def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
     starts = _sentence_starts(words, closes)
     if style.is_typed:
         starts = (starts - follows.keys()) | {at for at, origin in follows.items() if origin in style.starts}
-    forms = style.forms(words) | {
-        at: style.written(origin)
-        for at, origin in in_runs.items()
-        if origin not in style.starts or at in starts
-    }
+    as_copied = {at: origin for at, origin in in_runs.items() if origin not in style.starts or at in starts}
+    forms = style.forms(words) | {at: style.written(origin) for at, origin in as_copied.items()}
     text, spans, is_open, capitalise = "", [], dict.fromkeys(QUOTES, False), False
     for at, word in enumerate(words):
         previous, form = words[at - 1] if at else "", forms[at]
@@ -41,9 +39,7 @@ def readable(words: Sequence[str], source: Tokens) -> tuple[str, list[Span]]:
             capitalise = style.is_cased
         elif at in follows and (style.is_typed or not source.is_spaced(follows[at])):
             text += " " if source.is_spaced(follows[at]) else ""
-        elif not (
-            closing or word in _NO_SPACE_BEFORE or previous in _NO_SPACE_AFTER or is_open.get(previous)
-        ):
+        elif not (closing or word in _NONE_BEFORE or previous in _NONE_AFTER or is_open.get(previous)):
             text += " "
         if capitalise and word[0].isalnum():
             form, capitalise = (form[0].upper() + form[1:] if form.islower() else form), False
@@ -81,7 +77,7 @@ class _Style:
         """Each word with the capitals that it has inside a sentence."""
         forms = {at: "[UNK]" if word == "[unk]" else self._form(word) for at, word in enumerate(words)}
         for at, pair in enumerate(pairwise(words) if self.is_cased else ()):
-            if name := _usual_forms().get(" ".join(pair)):  # "New York"
+            if name := usual_forms().get(" ".join(pair)):  # "New York"
                 forms[at], forms[at + 1] = name.split()
         return forms
 
@@ -89,7 +85,7 @@ class _Style:
         """The article's own form if that says anything, else English's, else that of a kindred word."""
         if not self.is_cased:
             return word
-        usual, found = _usual_forms().get(word), self.places.get(word, ())
+        usual, found = usual_forms().get(word), self.places.get(word, ())
         if telling := Counter(self.written(at) for at in found if self._is_telling(at, usual == word)):
             form = telling.most_common(1)[0][0]
             return usual if usual and usual.isupper() and form == word else form  # "US", though it has "us"
@@ -98,7 +94,7 @@ class _Style:
         if usual or found:
             return usual or self.written(found[0])
         for kin in (word + "s", word[:-1], word[:-2]):  # "Tollbys", "Tollbyan"
-            if len(kin) > 2 and kin in self.places and _usual_forms().get(kin) != kin:
+            if len(kin) > 2 and kin in self.places and usual_forms().get(kin) != kin:
                 return self._form(kin)[: len(word)] + word[len(kin) :]
         return word
 
@@ -108,16 +104,8 @@ class _Style:
             return True
         if at in self.starts or (self.source.words[at - 1] in _OPENING and at - 1 not in self.closing):
             return False
-        near = (other for other in (at - 1, at + 1) if other < len(self.source.words))
-        return not (
-            is_ordinary and any(self.written(other)[0].isupper() for other in set(near) - self.starts)
-        )
+        near = {at - 1, min(at + 1, len(self.source.words) - 1)} - self.starts - {at}
+        return not (is_ordinary and any(self.written(other)[0].isupper() for other in near))
 
 
 _style = lru_cache(maxsize=4)(_Style)
-
-
-@cache
-def _usual_forms() -> dict[str, str]:
-    lines = files("summlab.text").joinpath("capitals.txt").read_text("utf-8").splitlines()
-    return {line.lower(): line for line in lines if not line.startswith("#")}

@@ -120,17 +120,11 @@ def _punctuated(
             after = bisect_left(spans, (citation.end(),))
         if after == count or _runs_on(text, words, spans, mark, after):
             continue
-        numbers_an_item = (
-            words[mark] == "." and words[mark - 1].isdigit() and _opens(text, spans, starts, mark - 1)
-        )
+        opens = mark - 1 in starts or words[mark - 2 : mark - 1] == [":"]
+        numbers_an_item = opens and words[mark] == "." and words[mark - 1].isdigit()
         if not cased or (not numbers_an_item and _reads_as_an_end(text, words, spans, mark, after)):
             starts.add(after)
     return starts
-
-
-def _opens(text: str, spans: Sequence[Span], starts: set[int], index: int) -> bool:
-    """Whether a token opens a sentence or follows a colon, as the number of an item does."""
-    return index in starts or text[spans[index - 1][0]] == ":"
 
 
 def _runs_on(text: str, words: Sequence[str], spans: Sequence[Span], mark: int, after: int) -> bool:
@@ -166,9 +160,8 @@ def _reads_as_an_end(text: str, words: Sequence[str], spans: Sequence[Span], mar
 def _capitalised(text: str, words: Sequence[str], spans: Sequence[Span], index: int) -> str | None:
     """The word here, past any quotation mark, if it has a capital."""
     index = min(index + (words[index] in QUOTES), len(words) - 1)
-    return (
-        words[index] if text[spans[index][0]].isupper() and not _NUMBERING.fullmatch(words[index]) else None
-    )
+    has_capital = text[spans[index][0]].isupper() and not _NUMBERING.fullmatch(words[index])
+    return words[index] if has_capital else None
 
 
 def _is_cased_near(text: str, at: int) -> bool:

@@ -3,11 +3,9 @@
 import re
 import unicodedata
 from functools import cache
+from importlib.resources import files
 
 import regex
-
-from summlab.base.folders import bundled
-from summlab.base.records import read_record
 
 # Outside Latin script, the zero-width space parts words (Thai) and joiners are spelling (Persian, emoji).
 INVISIBLE = regex.compile(
@@ -39,7 +37,7 @@ def unbroken(text: str) -> str:
 
     def mended(gap: regex.Match[str]) -> str:
         head, tail = (spelled(half).lower() for half in gap.groups())
-        known = _common_words()
+        known = usual_forms()
         two_words = (len(tail) > 2 and tail in known) or (min(len(head), len(tail)) > 3 and head in known)
         one_word = head + tail in words or head + tail in known or not two_words
         joins = "\xad" in gap[0] or (one_word and (head, tail) not in compounds)
@@ -49,6 +47,7 @@ def unbroken(text: str) -> str:
 
 
 @cache
-def _common_words() -> frozenset[str]:
-    """The shipped news model's vocabulary is a list of English words that needs no download."""
-    return frozenset(read_record(bundled("data") / "models/news/vocabulary.json", "vocabulary", 1)["words"])
+def usual_forms() -> dict[str, str]:
+    """Common English words and two-word names, each with the capitals that it has inside a sentence."""
+    lines = files("summlab.text").joinpath("capitals.txt").read_text("utf-8").splitlines()
+    return {line.lower(): line for line in lines if not line.startswith("#")}

@@ -6,6 +6,7 @@ splits the clitics.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
@@ -45,7 +46,6 @@ _CRAMPED = regex.compile(
 )
 _ADDRESS = regex.compile(r"://|www\.|\w@")
 _FUSED = frozenset(["cannot", "gonna", "gotta", "wanna", "gimme", "lemme"])
-_MOST_REMEMBERED = 2**18
 _LONGEST_REMEMBERED = 40  # in a script without spaces, a chunk is a whole paragraph
 _treebank = NLTKWordTokenizer()
 _Pieces = tuple[tuple[str, int, int], ...]
@@ -107,7 +107,7 @@ def tokenize(text: str, limit: int | None = None, *, lines: bool = False) -> Tok
     at, joined, most = 0, text if lines else unbroken(text), len(text) if limit is None else limit
     for chunk in joined.split():
         at = joined.find(chunk, at)
-        for word, start, end in _remembered[chunk]:
+        for word, start, end in _remembered(chunk) if len(chunk) <= _LONGEST_REMEMBERED else _pieces(chunk):
             words.append(word)
             spans.append((at + start, at + end))
         at += len(chunk)
@@ -165,16 +165,4 @@ def _cut(chunk: str) -> _Pieces:
     return tuple(pieces)
 
 
-class _Remembered(dict[str, _Pieces]):
-    """Each chunk's pieces. Tokenising is mostly this look-up, and `lru_cache` is slower at it."""
-
-    def __missing__(self, chunk: str) -> _Pieces:
-        pieces = _pieces(chunk)
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        if len(chunk) <= _LONGEST_REMEMBERED:
-            self[chunk] = pieces
-        return pieces
-
-
-_remembered = _Remembered()
+_remembered = lru_cache(maxsize=2**18)(_pieces)  # tokenising is mostly this look-up

@@ -14,7 +14,8 @@ import pytest
 
 from summlab import SummlabError, load_corpus
 from summlab.base import limits
-from summlab.corpora import as_number, find_column, lines, read_rows
+from summlab.corpora import as_number, lines, read_rows
+from summlab.corpora.columns import find_column
 
 
 def pairs(count, start=0):

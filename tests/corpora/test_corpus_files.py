@@ -12,7 +12,8 @@ import pytest
 
 from summlab import SummlabError, load_corpus
 from summlab.base import limits
-from summlab.corpora import lines, read_lines, read_table
+from summlab.corpora import lines, read_table
+from summlab.corpora.lines import stream_lines
 
 HEADER = ["id", "article", "summary"]
 ROWS = [
@@ -222,13 +223,13 @@ def test_read_table_gives_text(tmp_path, name, content, expected):
 
 
 def test_only_line_endings_end_a_line(tmp_path):
-    assert read_lines(put(tmp_path, "a", "one\u2028more\x0cstill\r\n\r\ntwo\r\n")) == [
+    assert list(stream_lines(put(tmp_path, "a", "one\u2028more\x0cstill\r\n\r\ntwo\r\n"))) == [
         "one\u2028more\x0cstill",
         "",
         "two",
     ]
     with pytest.raises(SummlabError, match="check the path"):
-        read_lines(tmp_path / "absent.txt")
+        list(stream_lines(tmp_path / "absent.txt"))
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r\r\n"])

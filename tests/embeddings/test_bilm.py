@@ -44,7 +44,7 @@ def frozen(model, folder, **options):
 
 
 def unmarked(model, sentences):
-    return [layers[:, 1 : len(words) + 1] for layers, words in zip(model(sentences), sentences, strict=True)]
+    return list(model(sentences).split([len(words) for words in sentences], 1))
 
 
 def agree(found, expected):

@@ -301,5 +301,5 @@ def test_capitals_are_restored_where_the_article_does_not_show_them(headline):
 
 
 def test_a_passage_is_found_far_into_an_article_of_like_sentences():
-    source = tokenize("The van left. " * 400 + "The VAN (of Orr)left at 9.")
-    assert readable(source.words[-10:], source)[0] == "The VAN (of Orr)left at 9."
+    source = tokenize("The van left. " * 400 + "The CART (of Orr)left at 9.")
+    assert readable(source.words[-10:], source)[0] == "The CART (of Orr)left at 9."

@@ -5,7 +5,6 @@ request's worth has gathered, so what the filters drop leaves no request half fu
 """
 
 import hashlib
-import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -17,10 +16,8 @@ from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.corpora.wikipedia.client import Client
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
-from summlab.corpora.wikipedia.funnel import Scrape, check_count, conclude
+from summlab.corpora.wikipedia.funnel import Scrape, conclude
 from summlab.corpora.wikipedia.state import Half, State, Waiting, open_state
-
-log = logging.getLogger(__name__)
 
 ENGLISH_API = "https://en.wikipedia.org/w/api.php"
 SIMPLE_API = "https://simple.wikipedia.org/w/api.php"
@@ -70,11 +67,10 @@ def scrape_api(
     `from_english`. `contact` is your own e-mail address or web page, and `rate` is in requests a minute.
     """
     names = [_spelling(title) for title in ([titles] if isinstance(titles, str) else titles or [])]
-    check_count(count)
     if titles is not None and category:
         raise SummlabError("Titles and a category were both given; scrape each into its own file.")
-    if titles is None and not category and count is None:
-        raise SummlabError("Say which pages to scrape: give a count, titles or a category.")
+    if (titles is None and not category and count is None) or (count is not None and count < 1):
+        raise SummlabError("Say which pages to scrape: titles, a category, or a count of one pair or more.")
     only_mirrors = all(api and "wikipedia.org" not in api.lower() for api in (english_api, simple_api))
     client = Client(contact, RATE if rate is None else rate, only_mirrors=only_mirrors)
     wikis = _Wiki(client, simple_api or SIMPLE_API, True), _Wiki(client, english_api or ENGLISH_API, False)
@@ -95,15 +91,14 @@ def scrape_api(
             while (count is None or state.kept < count) and _advance(state, first, second, count):
                 state.commit()
                 bar.update(state.kept - bar.n)
-        if count and 0 < state.kept < count:
-            log.warning("The pages ran out at %d pairs of the %d asked for.", state.kept, count)
         return conclude(state, client.requests)
 
 
 def _advance(state: State, first: _Wiki, second: _Wiki, count: int | None) -> bool:
     """Make the next request, a full one if possible, and say whether there was one to make."""
     wanted = _EXTRACTS if count is None else min(_EXTRACTS, count - state.kept)
-    halves, titles = state.halves(Waiting.LINKED, limit=wanted), state.listed(_EXTRACTS)
+    halves = state.halves(Waiting.LINKED, limit=wanted)
+    titles = [listed.title for listed in state.halves(Waiting.LISTED, limit=_EXTRACTS)]
     if len(halves) < wanted and len(titles) < _EXTRACTS and state.recall("listings"):
         _list_titles(state, first)
     elif len(halves) < wanted and titles:
@@ -166,17 +161,14 @@ def _fetch(wiki: _Wiki, titles: list[str], parameters: dict[str, Any]) -> dict[s
         for page in query.get("pages", {}).values():
             if "pageid" in page:  # missing, invalid and special titles have none
                 pages.setdefault(page["title"], {}).update(page)
-    return {title: _follow(title, moves, pages) for title in titles}
-
-
-def _follow(title: str, moves: dict[str, dict[str, str]], pages: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """The page that a title ends at. A redirect to a section ends at a page about something wider."""
-    moves = dict(moves)
-    while move := moves.pop(title, None):
-        if "tofragment" in move:
-            return {"section": True}
-        title = move["to"]
-    return pages.get(title, {})
+    found = {}
+    for title in titles:
+        target, unused = title, dict(moves)
+        while (move := unused.pop(target, None)) and "tofragment" not in move:
+            target = move["to"]
+        # A redirect to a section ends at a page about something wider.
+        found[title] = {"redirect": True} if move else pages.get(target, {})
+    return found
 
 
 # TextExtracts may drop the line break after a paragraph that ends in a footnote: "by the sea.It has".
@@ -184,10 +176,8 @@ _PARAGRAPH_END = re.compile(r"\n|(?<=[a-z\d][a-z\d)][.!?])(?=[A-Z][a-z]*[ ,])")
 
 
 def _screen(wiki: _Wiki, found: dict[str, Any]) -> Page | Dropped:
-    if "section" in found or "redirect" in found:
-        return Dropped.REDIRECT
-    if found["ns"] != 0:
-        return Dropped.NOT_ARTICLE
+    if reason := screen_title(found.get("title", ""), found.get("ns", 0), "redirect" in found):
+        return reason
     if "extract" not in found:
         raise SummlabError(f"{wiki.api} lacks the TextExtracts extension; scrape its dumps instead.")
     text = _PARAGRAPH_END.split(found["extract"].strip(), maxsplit=1)[0]

@@ -39,10 +39,8 @@ class Client:
             raise SummlabError(f"The rate is {rate}; give a positive number of requests a minute.")
         self.requests, self._gap, self._next_turn = 0, 60 / rate, 0.0
         self.session = requests.Session()
-        # urllib3's first retry is at once, so it takes broken connections only; `query` takes refusals.
-        retry = Retry(total=2, backoff_factor=1, respect_retry_after_header=False)
-        for scheme in ("http://", "https://"):
-            self.session.mount(scheme, HTTPAdapter(max_retries=retry))
+        for scheme in ("http://", "https://"):  # for broken connections only; `query` takes refusals
+            self.session.mount(scheme, HTTPAdapter(max_retries=2))
         agent = f"summlab/{__version__} ({contact}) requests/{requests.__version__}"
         self.session.headers["User-Agent"] = agent
 

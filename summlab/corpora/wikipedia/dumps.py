@@ -16,7 +16,7 @@ from summlab.base.files import StrPath
 from summlab.base.folders import bundled
 from summlab.corpora.wikipedia.dump_reader import RawPage, read_pages
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
-from summlab.corpora.wikipedia.funnel import Scrape, check_count, conclude
+from summlab.corpora.wikipedia.funnel import Scrape, conclude
 from summlab.corpora.wikipedia.state import State, Waiting, open_state
 from summlab.corpora.wikipedia.wikitext import is_disambiguation, read_lead
 
@@ -40,20 +40,23 @@ def scrape_dumps(
     Each dump is an `.xml`, `.xml.bz2` or `.xml.gz` file, or a list of its parts. With neither, the sample
     dumps are read. `count` stops the scrape at that many pairs.
     """
-    check_count(count)
     if not english and not simple:
         english, simple = (bundled("data") / "wiki-dumps" / name for name in ("english.xml", "simple.xml"))
     if not english or not simple:
         raise SummlabError("A pair needs both wikis; give an English dump and a Simple English dump.")
-    english_parts, simple_parts = _parts(english), _parts(simple)
+    lists = ([dump] if isinstance(dump, str | os.PathLike) else dump for dump in (english, simple))
+    english_parts, simple_parts = ([Path(part).expanduser() for part in parts] for parts in lists)
     for part in english_parts + simple_parts:
         if any(page.wiki == "simplewiki" for page in islice(read_pages(part), 1)) and part in english_parts:
             raise SummlabError(f"{part} is given as the English dump but is Simple English; swap the two.")
     source = {"english": list(map(_opening, english_parts)), "simple": list(map(_opening, simple_parts))}
     with open_state(out, source, restart, english_parts + simple_parts) as state:
-        if not _was_read(state, "simple", simple_parts):
-            _read_simple(state, simple_parts, progress)
-        _was_read(state, "english", english_parts)
+        if not state.recall("simple"):
+            for raw in _pages(state, simple_parts, progress):
+                if state.add(raw.title):
+                    state.hold(raw.title, raw.title, _screen(raw, simple=True))
+            state.remember("simple", True)
+            state.commit()
         for stage in (Waiting.LINKED, Waiting.REDIRECTED):
             if state.halves(stage, limit=1) and (count is None or state.kept < count):
                 _read_english(state, english_parts, stage, count, progress)
@@ -61,15 +64,8 @@ def scrape_dumps(
         return conclude(state)
 
 
-def _read_simple(state: State, parts: list[Path], progress: bool) -> None:
-    for raw in _pages(state, "simple", parts, progress):
-        if state.add(raw.title):
-            state.hold(raw.title, raw.title, _screen(raw, simple=True))
-    state.commit()
-
-
 def _read_english(state: State, parts: list[Path], stage: Waiting, count: int | None, progress: bool) -> None:
-    for raw in _pages(state, "english", parts, progress):
+    for raw in _pages(state, parts, progress):
         for half in state.halves(stage, link=raw.title):
             # Like MediaWiki, follow one redirect only. One to a section leads to a wider subject.
             if raw.redirect and stage is Waiting.LINKED and not _TO_SECTION.match(raw.wikitext):
@@ -82,11 +78,7 @@ def _read_english(state: State, parts: list[Path], stage: Waiting, count: int | 
 
 
 def _screen(raw: RawPage, *, simple: bool) -> Page | Dropped:
-    if raw.namespace != 0:
-        return Dropped.NOT_ARTICLE
-    if raw.redirect:
-        return Dropped.REDIRECT
-    if reason := screen_title(raw.title):
+    if reason := screen_title(raw.title, raw.namespace, bool(raw.redirect)):
         return reason
     text, hole = read_lead(raw.wikitext)
     whole = Page(raw.id, raw.title, raw.revision, raw.url, text, is_disambiguation(raw.wikitext))
@@ -94,25 +86,13 @@ def _screen(raw: RawPage, *, simple: bool) -> Page | Dropped:
     return Dropped.FRAGMENT if isinstance(page, Page) and hole is not None and hole < len(page.text) else page
 
 
-def _pages(state: State, wiki: str, parts: list[Path], progress: bool) -> Iterator[RawPage]:
-    """A dump's pages, with the state committed between them, and the dump noted as read after the last."""
+def _pages(state: State, parts: list[Path], progress: bool) -> Iterator[RawPage]:
+    """A dump's pages, with the state committed between them."""
     for part in parts:
         for number, page in enumerate(read_pages(part, progress), 1):
             yield page
             if number % _PAGES_PER_COMMIT == 0:
                 state.commit()
-    state.remember(wiki, [part.stat().st_size for part in parts])
-
-
-def _was_read(state: State, wiki: str, parts: list[Path]) -> bool:
-    """Whether a dump was read to its end. Until then it may grow, as a download that was cut short does."""
-    if (sizes := state.recall(wiki)) not in (None, [part.stat().st_size for part in parts]):
-        raise SummlabError(f"{parts[0]} has changed since {state.out} was made; restart the scrape.")
-    return sizes is not None
-
-
-def _parts(dump: Dumps) -> list[Path]:
-    return [Path(part).expanduser() for part in ([dump] if isinstance(dump, str | os.PathLike) else dump)]
 
 
 def _opening(path: Path) -> str:

@@ -72,15 +72,15 @@ _REPAIRS = [
 _PASSES = 8  # each mends one level of brackets
 
 
-def screen_title(title: str) -> Dropped | None:
-    """What the title alone rules out, before any text is fetched or parsed."""
+def screen_title(title: str, namespace: int = 0, is_redirect: bool = False) -> Dropped | None:
+    """What rules a page out before any text is fetched or parsed."""
+    if namespace or is_redirect:
+        return Dropped.NOT_ARTICLE if namespace else Dropped.REDIRECT
     return next((reason for reason, pattern in _TITLES.items() if pattern.fullmatch(title)), None)
 
 
 def screen(page: Page, *, simple: bool) -> Page | Dropped:
     """The page cut to its half of a pair, or the reason why it cannot be one."""
-    if reason := screen_title(page.title):
-        return reason
     if page.is_disambiguation:
         return Dropped.DISAMBIGUATION
     text = first_sentence(tidy(page.text)) if simple else tidy(page.text)

@@ -56,8 +56,3 @@ def conclude(state: State, requests: int = 0) -> Scrape:
     funnel = pd.DataFrame(rows, columns=["step", "removed", "examples"]).set_index("step")
     funnel.insert(1, "left", state.kept + funnel["removed"].sum() - funnel["removed"].cumsum())
     return Scrape(state.out, funnel, requests)
-
-
-def check_count(count: int | None) -> None:
-    if count is not None and count < 1:
-        raise SummlabError(f"The count is {count}; ask for one pair or more.")

@@ -4,7 +4,6 @@ Every page of the wiki that a scrape starts from has one row, whose outcome move
 `Dropped`. Rows change in transactions, so a kill at any moment neither loses nor doubles a pair.
 """
 
-import glob
 import json
 import re
 import sqlite3
@@ -42,7 +41,7 @@ class Waiting(StrEnum):
 
 
 class Half(NamedTuple):
-    """A page that passed the filters and waits for its twin. `title` is the one it was listed under."""
+    """A page that waits to be fetched, or for its twin. `title` is the one it was listed under."""
 
     title: str
     link: str
@@ -71,16 +70,12 @@ class State:
         insert = "INSERT OR IGNORE INTO pages (title, outcome) VALUES (?, ?)"
         return self.database.execute(insert, [title, outcome]).rowcount == 1
 
-    def listed(self, limit: int) -> list[str]:
-        select = "SELECT title FROM pages WHERE outcome = ? ORDER BY rowid LIMIT ?"
-        return [title for (title,) in self.database.execute(select, [Waiting.LISTED, limit])]
-
     def halves(self, stage: Waiting, *, limit: int = -1, link: str | None = None) -> list[Half]:
         """The oldest pages at a stage; with `link`, only those that wait for that title."""
         condition, values = ("", []) if link is None else ("AND link = ?", [link])
         select = f"SELECT title, link, page FROM pages WHERE outcome = ? {condition} ORDER BY rowid LIMIT ?"
         rows = self.database.execute(select, [stage, *values, limit])
-        return [Half(title, link, Page(**json.loads(page))) for title, link, page in rows]
+        return [Half(title, link, page and Page(**json.loads(page))) for title, link, page in rows]
 
     def hold(self, title: str, link: str, page: Page | Dropped, stage: Waiting = Waiting.LINKED) -> None:
         """Keep one half until its twin, `link`, is found; or else record why it was dropped."""
@@ -118,12 +113,10 @@ class State:
 
 
 @contextmanager
-def open_state(
-    out: StrPath, source: dict[str, Any], restart: bool, inputs: Sequence[Path] = ()
-) -> Iterator[State]:
+def open_state(out: StrPath, source: dict, restart: bool, inputs: Sequence[Path] = ()) -> Iterator[State]:
     """Lock and open the state of the scrape of `source` into `out`, and write `out` when the block ends."""
     out = Path(out).expanduser()
-    if out.suffix != ".jsonl" or out.is_dir():
+    if out.suffix != ".jsonl":
         raise SummlabError(f"The pairs are written as JSON Lines; name a .jsonl file instead of {out}.")
     check_output(out, _holds_only_pairs, inputs)
     path = check_output(out.with_suffix(".scrape"), begins("SQLite format 3"), inputs)
@@ -139,12 +132,7 @@ def open_state(
             finally:
                 state.export()
     except (sqlite3.DatabaseError, OSError) as error:
-        if "is locked" in str(error):
-            raise SummlabError(f"Another scrape is using {path}; let it finish, or name another.") from None
-        raise SummlabError(
-            f"Cannot use {path} ({error}); if it is damaged, delete it and restart. Otherwise check free "
-            "space and permissions, then run the same scrape to resume."
-        ) from None
+        raise SummlabError(f"Cannot use {path} ({error}); is another scrape using it?") from None
 
 
 def _holds_only_pairs(path: Path) -> bool:
@@ -170,8 +158,6 @@ def _begin(state: State, path: Path, source: dict[str, Any], restart: bool) -> N
         state.remember("stamp", stamp("scrape", VERSION))
         state.remember("source", source)
     state.commit()
-    for leftover in path.parent.glob(f".partial-????????-{glob.escape(state.out.name)}"):
-        leftover.unlink()
 
 
 def _record(english: Page, simple: Page) -> dict[str, str | int]:

@@ -45,17 +45,10 @@ def words(name: str, arguments: Sequence[str], options: Mapping[str, str]) -> st
     match name:
         case "lang" | "langx" | "wikt-lang":  # a transliteration and a translation may follow the text
             return options.get("text", second)
-        case "transl" | "translit" | "transliteration" | "tlit":
-            return third or second
         case "convert" | "cvt":
             return _quantity(arguments)
-        case "val":
-            error, power = second and f"±{second}", "e" in options and f"×10^{options['e']}"
-            return f"{first}{error}{power or ''} {options.get('u') or options.get('ul', '')}".strip()
         case "frac" | "sfrac" | "fraction":
             return f"{first} {second}/{third}" if third else f"{first}/{second}" if second else f"1/{first}"
-        case "chem" | "chem2" | "sic" | "not a typo" | "linktext":
-            return "".join(arguments)
         case "ship" | "oldstyledate":
             return f"{first} {second}"
         case "as of" | "asof":

@@ -19,9 +19,7 @@ _NOT_PROSE = re.compile(rf"^{_UNKNOWN}*(?:[:;*#].*$|-{{4,}})", re.MULTILINE)  # 
 _UNSEEN_LINK = re.compile(r"(?i:file|image|category) *:|(?:[a-z]{2,3}(?:-[a-z]+)*|simple):")
 _UNSEEN_TAGS = {"ref", "references", "table", "gallery", "imagemap", "timeline", "score", "includeonly"}
 _DISAMBIGUATION = re.compile(
-    r"\{\{\s*(?:[\w -]{0,40} )?(?:disambiguation|disambig|disamb|dab|geodis|hndis|numberdis)\s*[|}]"
-    r"|__DISAMBIG__",
-    re.IGNORECASE,
+    r"(?i)__DISAMBIG__|\{\{\s*(?:[\w -]{0,40} )?(?:disamb(?:ig|iguation)?|dab|(?:geo|hn|number)dis)\s*[|}]"
 )
 
 _MOST_OPEN = 100

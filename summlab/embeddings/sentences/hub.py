@@ -32,10 +32,6 @@ class Pooled(SentenceEncoder):
         self._pieces = min(filter(None, [wanted, words._window + 2]))
         self.fingerprint = fingerprint(torch.nn.Module(), [words.fingerprint, self._pooling, self._pieces])
 
-    @property
-    def _tokens_at_once(self) -> int:  # type: ignore[override]
-        return 768 if self.device.type == "cpu" else 4096  # on a CPU a wide batch is half padding
-
     def _number(self, text: str) -> list[int]:
         text = text.encode("utf-8", "ignore").decode().strip()
         return self._tokenizer(text, truncation=True, max_length=self._pieces)["input_ids"]
@@ -57,9 +53,7 @@ def _pooling(name: str) -> str:
         modes = [{"mean": _MEAN, "cls": _FIRST}.get(str(short), str(short))]
     others = sorted(stages - {"Transformer", "Pooling", "Normalize"})
     if others or modes not in ([], [_MEAN], [_FIRST]):
-        raise SummlabError(
-            f"hf:{name} ends in {', '.join(others or modes)}; name a model with plain mean or CLS pooling."
-        )
+        raise SummlabError(f"hf:{name} ends in {', '.join(others or modes)}; choose mean or CLS pooling.")
     return modes[0] if modes else _MEAN
 
 
@@ -71,5 +65,3 @@ def _settings(name: str, file: str) -> Any:
         return json.loads(Path(str(cached_file(name, file))).read_bytes())
     except OSError:
         return {}
-    except ValueError as error:
-        raise SummlabError(f"{file} of hf:{name} is damaged ({error}); download or copy it again.") from None

@@ -5,9 +5,10 @@ three names that the tables use lead to inert stand-ins, and every other name is
 """
 
 import logging
+import os
 import pickle
-import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,7 +17,6 @@ import torch
 from nltk.tokenize import NLTKWordTokenizer
 from numpy.lib import format as npy
 
-from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.files import atomic, decode
 from summlab.base.folders import work_dir
@@ -31,11 +31,6 @@ _MODELS = {
     "uni_skip.npz": ("utable.npy", ["encoder"]),
     "bi_skip.npz": ("btable.npy", ["encoder", "encoder_r"]),
 }
-_TABLE_BYTES = 4 * limits.WHOLE_FILE_BYTES  # the published ones are just over 2 GiB
-_DAMAGE = (
-    *(pickle.UnpicklingError, zipfile.BadZipFile, zlib.error, EOFError, MemoryError, OverflowError),
-    *(ValueError, TypeError, LookupError, AttributeError, RuntimeError),
-)
 
 
 def open_kiros(folder: Path) -> SkipThoughts:
@@ -44,13 +39,11 @@ def open_kiros(folder: Path) -> SkipThoughts:
     if not models:
         raise SummlabError(f"{folder} has neither {' nor '.join(_MODELS)}; put one or both there.")
     dictionary = folder / DICTIONARY
-    if dictionary.stat().st_size > limits.WHOLE_FILE_BYTES:
-        raise _damaged(dictionary, "it is far too large")
     # Not splitlines: a word may hold a character at which that would break, and shift all later rows.
     words = decode(dictionary.read_bytes(), str(dictionary), "utf-8").removesuffix("\n").split("\n")
     ids = {word.strip(): row for row, word in enumerate(words)}
     if "UNK" not in ids:
-        raise _damaged(dictionary, "it has no UNK")
+        raise SummlabError(f"{dictionary} has no UNK, so it is damaged or is not Kiros's; get another copy.")
     tables = [_table(folder / table, len(words)) for table, _ in models.values()]
     widths = (table.shape[1] for table in tables)
     readers = [_reader(path, models[path][1], width) for path, width in zip(models, widths, strict=True)]
@@ -67,7 +60,7 @@ def open_kiros(folder: Path) -> SkipThoughts:
 def _reader(path: Path, prefixes: list[str], inputs: int) -> LastState:
     """His GRU is torch's, with the matrices transposed and no recurrent bias."""
     weights = {}
-    try:
+    with _naming_damage(path):
         with np.load(path, allow_pickle=False) as archive:
             for direction, prefix in enumerate(prefixes):
                 for theirs, ours in (("W", "weight_ih"), ("U", "weight_hh"), ("b", "bias_ih")):
@@ -77,8 +70,6 @@ def _reader(path: Path, prefixes: list[str], inputs: int) -> LastState:
         with torch.device("meta"):
             reader = LastState(inputs, len(joined) // 3, len(prefixes))
         reader.load_state_dict(weights, assign=True)
-    except _DAMAGE as error:
-        raise _damaged(path, error) from None
     return reader
 
 
@@ -87,27 +78,19 @@ def _table(path: Path, words: int) -> np.ndarray:
     if not path.is_file():
         raise SummlabError(f"{path} is missing; put it there, or move its model's .npz out of the folder.")
     status = path.stat()
-    if status.st_size > _TABLE_BYTES:
-        raise _damaged(path, f"it is over {_TABLE_BYTES // 2**30} GiB")
     key = digest(str(path), status.st_size, status.st_mtime_ns)
     plain = work_dir("skip-thoughts") / f"{path.stem}-{key}.npy"
     if not plain.exists():
         log.info("Converting %s once, into %s.", path, plain)
-        try:
-            with path.open("rb") as file, atomic(plain) as scratch:
-                rows = _rows(file)
-                copy = npy.open_memmap(scratch, "w+", np.float32, (len(rows), rows[0].size))
-                for index, row in enumerate(rows):
-                    copy[index] = row.reshape(copy.shape[1])
-                del copy  # an open map would stop Windows from renaming the file
-        except _DAMAGE as error:
-            raise _damaged(path, error) from None
-    try:
-        table = np.load(plain, mmap_mode="r")
-    except (ValueError, EOFError):
-        raise SummlabError(f"{plain} is damaged; delete it, and it will be made again.") from None
+        with _naming_damage(path), path.open("rb") as file, atomic(plain) as scratch:
+            rows = _rows(file)
+            copy = npy.open_memmap(scratch, "w+", np.float32, (len(rows), rows[0].size))
+            for index, row in enumerate(rows):
+                copy[index] = row.reshape(copy.shape[1])
+            del copy  # an open map would stop Windows from renaming the file
+    table = np.load(plain, mmap_mode="r")
     if len(table) != words:
-        raise _damaged(path, f"it has {len(table):,} rows, and {DICTIONARY} {words:,} lines")
+        raise SummlabError(f"{path} has {len(table):,} rows and {DICTIONARY} {words:,}; get both again.")
     return table
 
 
@@ -120,10 +103,10 @@ def _rows(file: BinaryIO) -> Any:
 
 class _Dtype:
     def __init__(self, code: bytes | str, *_: object) -> None:
-        self.code = _text(code)
+        self.code = os.fsdecode(code)
 
     def __setstate__(self, state: tuple) -> None:
-        self.code = _text(state[1]) + self.code  # the byte order
+        self.code = os.fsdecode(state[1]) + self.code  # the byte order
 
 
 class _Array:
@@ -152,10 +135,10 @@ class _Unpickler(pickle.Unpickler):
         raise pickle.UnpicklingError(f"it asks to run {module}.{name}, which was refused")
 
 
-def _text(value: bytes | str) -> str:
-    return value.decode("latin-1") if isinstance(value, bytes) else value
-
-
-def _damaged(path: Path, cause: object) -> SummlabError:
-    said = " ".join(str(cause).split())[:200] or type(cause).__name__
-    return SummlabError(f"{path} is damaged or is not Kiros's file ({said}); get another copy.")
+@contextmanager
+def _naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # pickle, zip and numpy each fail in many ways
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise SummlabError(f"{path} is damaged or is not Kiros's file ({cause}); get another copy.") from None

@@ -13,7 +13,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.hardware import recurrent_autocast
 from summlab.base.records import RUN_VERSION, read_record
 from summlab.base.tensors import read_tensors
-from summlab.embeddings.embedder import check_matrices, fingerprint
+from summlab.embeddings.embedder import fingerprint
 from summlab.embeddings.sentences.encoder import SentenceEncoder
 from summlab.text import Vocabulary, tokenize
 
@@ -41,22 +41,13 @@ class LastState(nn.Module):
 class SkipThoughts(SentenceEncoder):
     """One or more models over one vocabulary. Each one's vector has unit length, and they are joined."""
 
-    def __init__(
-        self,
-        name: str,
-        number: Callable[[str], list[int]],
-        tables: Sequence[np.ndarray],
-        readers: Sequence[LastState],
-    ) -> None:
-        self.name, self._numberer, self._tables = name, number, tables
+    def __init__(self, name: str, number: Callable, tables: list[np.ndarray], readers: list[LastState]):
+        self.name, self._number, self._tables = name, number, tables
         self._model = nn.ModuleList(readers).eval().requires_grad_(False)
         self.width = sum(reader.width for reader in readers)
         # The published tables are 2 GB each and stay on disk, so a sample stands for them.
         samples = [table[:: len(table) // 8 + 1].tolist() for table in tables]
         self.fingerprint = fingerprint(self._model, samples)
-
-    def _number(self, text: str) -> list[int]:
-        return self._numberer(text)
 
     def _encode(self, sentences: Sequence[list[int]]) -> Tensor:
         parts = [
@@ -71,18 +62,11 @@ def open_run(name: str, folder: Path) -> SkipThoughts:
     architecture = read_record(folder / "run.json", "run", RUN_VERSION).get("architecture")
     if architecture != "SkipThought":
         raise SummlabError(f"{name} is a run of {architecture}; name a run of a skip-thought preset.")
-    words = read_record(folder / "vocabulary.json", "vocabulary", 1)
-    try:
-        vocabulary = Vocabulary(words["words"])
-        weights, _ = read_tensors(folder / "weights.safetensors", "resume the run, or restore it")
-        table = weights["embedding.weight"].float().view(len(vocabulary), -1)
-        own = {key.removeprefix("encoder."): weights[key] for key in weights if key.startswith("encoder.")}
-        with torch.random.fork_rng(devices=[]):
-            reader = LastState(table.shape[1], own["grus.0.weight_hh_l0"].shape[1], len(own) // 4)
-        reader.load_state_dict(own)
-    except (KeyError, TypeError, RuntimeError) as error:
-        cause = str(error).partition("\n")[0]
-        raise SummlabError(f"{folder} lacks whole weights ({cause}); resume or restore the run.") from None
-    # A head start leaves the recurrent matrices at zero.
-    check_matrices(folder, [(key, values) for key, values in own.items() if "weight_ih" in key])
+    vocabulary = Vocabulary(read_record(folder / "vocabulary.json", "vocabulary", 1)["words"])
+    weights, _ = read_tensors(folder / "weights.safetensors", "resume the run, or restore it")
+    table = weights["embedding.weight"].float().view(len(vocabulary), -1)
+    own = {key.removeprefix("encoder."): weights[key] for key in weights if key.startswith("encoder.")}
+    with torch.device("meta"):
+        reader = LastState(table.shape[1], own["grus.0.weight_hh_l0"].shape[1], len(own) // 4)
+    reader.load_state_dict({key: values.float() for key, values in own.items()}, assign=True)
     return SkipThoughts(name, lambda text: vocabulary.encode(tokenize(text).words), [table.numpy()], [reader])
