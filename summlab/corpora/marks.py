@@ -78,7 +78,7 @@ def splits_by_column(
         return {}
     if ("train" not in found) if taken else (strays and found == {"train"}):
         raise SummlabError(
-            f"{label}: column '{column}' leaves only {' and '.join(found) or 'other values'}, and {left}; "
+            f"{label}: column '{column}' leaves nothing to train or to test on (it has {left}); "
             "write train, validation or test in each row, or rename the column to have it ignored."
         )
     if strays:

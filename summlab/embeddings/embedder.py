@@ -4,6 +4,7 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import torch
@@ -65,10 +66,12 @@ class Embedder(Frozen, ABC):
 
 def check_sentences(sentences: Iterable[Sequence[str]]) -> list[Sequence[str]]:
     """Refuse text that has not been split, which would otherwise be embedded letter by letter."""
-    given = [words if isinstance(words, str) else list(words) for words in sentences]
-    if isinstance(sentences, str) or any(isinstance(words, str) for words in given):
-        raise SummlabError("Give a list of sentences, each a list of words, as summlab.text.tokenize gives.")
-    return given
+    with suppress(TypeError):
+        given = [words if isinstance(words, str) else list(words) for words in sentences]
+        are_lists = not any(isinstance(each, str) for each in (sentences, *given))
+        if are_lists and all(isinstance(word, str) for words in given for word in words):
+            return given
+    raise SummlabError("Give a list of sentences, each a list of words, as summlab.text.tokenize gives.")
 
 
 def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

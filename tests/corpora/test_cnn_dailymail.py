@@ -91,7 +91,7 @@ def test_offline_what_was_fetched_still_reads(hub):
     hub.server_close()
     corpus = load_corpus("cnn_dailymail")
     assert (len(corpus.test), corpus.fingerprint("test")) == (1, fingerprint)
-    with pytest.raises(SummlabError, match=r"^Cannot download the train split .* check the connection"):
+    with pytest.raises(SummlabError, match=r"^Cannot download 3.0.0/train-.* when online"):
         corpus["train"]
 
 

@@ -65,7 +65,7 @@ def test_a_split_corpus_is_scored_on_its_test_split_and_names_a_missing_one(unti
     corpus = load_corpus(untidy)
     assert corpus.splits == ("train", "test")
     assert corpus.whole is corpus.test
-    assert "train, test (3)" in repr(corpus)
+    assert "train, test;" in repr(corpus)
     with pytest.raises(SummlabError, match="no validation split, only train and test"):
         corpus["dev"]
     with pytest.raises(SummlabError, match="did you mean 'train'"):

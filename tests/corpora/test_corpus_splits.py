@@ -48,7 +48,7 @@ def test_a_column_gives_the_splits(tmp_path, column, name):
 def test_rows_in_no_split_are_named_and_left_out(notes):
     assert trips(load_corpus(table("train", "tset", None, "test", "tset"))) == {"train": [0], "test": [3]}
     assert "'tset' (2), empty (1)" in notes.text
-    with pytest.raises(SummlabError, match=r"besides train, only 'tset' \(1\)"):
+    with pytest.raises(SummlabError, match=r"nothing to train or to test on \(it has 'tset' \(1\)"):
         load_corpus(table("train", "tset")).statistics()
 
 
@@ -69,7 +69,7 @@ def test_a_column_that_divides_nothing_leaves_the_corpus_whole(frame, note, note
 def test_test_rows_alone_are_scored_and_not_trained_on():
     corpus = load_corpus(table("test", "test", "test"))
     assert len(corpus.whole) == 3
-    with pytest.raises(SummlabError, match="no train split, only test; write 'train' in its column 'split'"):
+    with pytest.raises(SummlabError, match="no train split, only test; write 'train' in a file's name"):
         corpus.fingerprint("train")
 
 

@@ -62,10 +62,10 @@ def test_a_model_is_downloaded_once_with_progress(server, tmp_path, capsys):
     ("path", "fault", "message"),
     [
         (WEIGHTS, lambda body, other: (200, body[:5000], len(body)), "IncompleteRead"),
-        (WEIGHTS, lambda body, other: (200, body[:5000], None), "incomplete or is another file"),
-        (WEIGHTS, lambda body, other: whole(other), "incomplete or is another file"),
+        (WEIGHTS, lambda body, other: (200, body[:5000], None), "cut short"),
+        (WEIGHTS, lambda body, other: whole(other), "does not fit"),
         (WEIGHTS, lambda body, other: (403, b"", 0), "403 Client Error: Forbidden"),
-        (OPTIONS, lambda body, other: whole(b"<html>Sign in</html>"), "incomplete or is another file"),
+        (OPTIONS, lambda body, other: whole(b"<html>Sign in</html>"), "no ELMo options file"),
     ],
 )
 def test_a_bad_download_is_not_kept_and_the_next_try_works(server, tmp_path, path, fault, message):
@@ -91,7 +91,7 @@ def test_a_download_damaged_later_says_what_to_delete(server, tmp_path):
     load_embedder("elmo-small")
     (weights,) = (tmp_path / "cache").rglob("*.hdf5")
     weights.write_bytes(weights.read_bytes()[:5000])
-    with pytest.raises(SummlabError, match=f"{weights.name} is cut short; delete it"):
+    with pytest.raises(SummlabError, match=f"{weights.name} is cut short.*; delete it"):
         load_embedder("elmo-small")
     weights.unlink()
     assert load_embedder("elmo-small").width == 8

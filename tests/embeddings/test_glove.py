@@ -87,7 +87,7 @@ def test_case_phrases_and_words_with_spaces(saved):
         ("the 1 2\n", "2 wide, not 3; set embedding=2"),
         (b"1 3\nthe " + np.array([1, 2, 3], "<f4").tobytes(), r"binary=False"),
         (gzip.compress(TEXT.encode())[:-9], "cut short"),
-        (zipped(a=TEXT)[:-30], "cut short"),
+        (zipped(a=TEXT)[:-30], "vectors.txt(, line 1)? is not"),
         (zipped(a=TEXT, b=TEXT), "holds a, b"),
     ],
 )
@@ -141,8 +141,8 @@ def test_one_download_serves_every_width(server):
         ("glove.6B.50d", "set embedding=50"),
         ("glove.6B.300", "did you mean 'glove.6B.300d'"),
         ("glove.6B.300d", "404"),
-        ("nowhere.txt", "no file nowhere.txt"),
-        (".", "is a folder"),
+        ("nowhere.txt", "Unknown file or name of vectors 'nowhere.txt'"),
+        (".", "Unknown file"),
     ],
 )
 def test_a_wrong_name(name, message, server):

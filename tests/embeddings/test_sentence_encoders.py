@@ -170,7 +170,12 @@ def test_a_vector_depends_on_its_sentence_alone():
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [("One text.", "list of"), ([["a", "b"]], "list of"), ([None], "list of"), (["a " * (SOURCE_TOKENS + 1)], "limit")],
+    [
+        ("One text.", "list of"),
+        ([["a", "b"]], "list of"),
+        ([None], "list of"),
+        (["a " * (SOURCE_TOKENS + 1)], "limit"),
+    ],
 )
 def test_what_is_not_sentences_is_refused(given, message):
     with pytest.raises(SummlabError, match=message):

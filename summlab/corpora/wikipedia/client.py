@@ -40,7 +40,7 @@ class Client:
         self.requests, self._gap, self._next_turn = 0, 60 / rate, 0.0
         self.session = requests.Session()
         for scheme in ("http://", "https://"):  # for broken connections only; `query` takes refusals
-            self.session.mount(scheme, HTTPAdapter(max_retries=2))
+            self.session.mount(scheme, HTTPAdapter(max_retries=Retry(2, respect_retry_after_header=False)))
         agent = f"summlab/{__version__} ({contact}) requests/{requests.__version__}"
         self.session.headers["User-Agent"] = agent
 
