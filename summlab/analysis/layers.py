@@ -98,9 +98,8 @@ def neighbours(
         for at, other in enumerate(words)
     ).set_axis(["neighbour", "use"], axis=1)
     nearest = [
-        uses.assign(context=context, layer=layer, cosine=cosines[layer, index].numpy())[
-            uses["neighbour"] != word
-        ]
+        uses.assign(context=context, layer=layer, cosine=cosines[layer, index].numpy())
+        .loc[uses["neighbour"] != word]
         .sort_values("cosine", ascending=False, kind="stable")
         .drop_duplicates("neighbour")
         .head(count)
@@ -129,18 +128,15 @@ def plot_mix(histories: Mapping[str, pd.DataFrame]) -> Figure:
 
 def _checked(model: ElmoPointerGenerator) -> ElmoPointerGenerator:
     if not isinstance(model, ElmoPointerGenerator):
-        raise SummlabError(
-            f"A {type(model).__name__} mixes no layers; give an ELMo model, such as load('news-elmo').model."
-        )
+        raise SummlabError("This model mixes no layers; give an ELMo one, such as load('news-elmo').model.")
     return model
 
 
 def _sentences(articles: Iterable[str], source_length: int) -> list[list[str]]:
     texts = [articles] if isinstance(articles, str) else articles
     read = (article_tokens(text, source_length) for text in texts)
-    if not (
-        sentences := [tokens.words[part] for tokens in read if tokens.words for part in tokens.sentences]
-    ):
+    sentences = [tokens.words[part] for tokens in read if tokens.words for part in tokens.sentences]
+    if not sentences:
         raise SummlabError("The articles hold no words; give some text.")
     return sentences
 

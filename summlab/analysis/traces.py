@@ -61,7 +61,9 @@ def trace_columns(trace: Trace) -> dict[str, Any]:
         if values is not None
     }
     if trace.attention is not None:
-        columns["attention_position"] = _attention_position(trace, trace.attention)
+        # The centre of all attention, from 0 at the article's first character to 1 at its last.
+        weights, middles = trace.attention.sum(axis=0), [(start + end) / 2 for start, end in trace.spans]
+        columns["attention_position"] = float(weights @ middles / (weights.sum() * len(trace.article) or nan))
     if trace.attention is not None or trace.score is not None:
         columns["truncated_at"] = nan if trace.truncated_at is None else float(trace.truncated_at)
     if trace.unknown is not None and trace.reference is not None:
@@ -70,11 +72,8 @@ def trace_columns(trace: Trace) -> dict[str, Any]:
         columns["unreachable_words"] = " ".join(word for word in wanted if word in missing)
         content = content_words(wanted)
         columns["unreachable_share"] = len(missing.intersection(content)) / max(len(content), 1)
-    if trace.score is not None:
-        columns["output_score"] = trace.score
-    if trace.reference_score is not None:
-        columns["reference_score"] = trace.reference_score
-    return columns
+    scores = {"output_score": trace.score, "reference_score": trace.reference_score}
+    return columns | {name: score for name, score in scores.items() if score is not None}
 
 
 def _tokens(trace: Trace) -> pd.DataFrame:
@@ -100,12 +99,3 @@ def _tokens(trace: Trace) -> pd.DataFrame:
         {"step": steps, "word": trace.output, "kind": pd.Categorical([*map(kind, steps)], KINDS)}
     )
     return table.assign(**{name: values for name, values in figures.items() if values is not None})
-
-
-def _attention_position(trace: Trace, attention: np.ndarray) -> float:
-    """The centre of all attention, from 0 at the article's first character to 1 at its last."""
-    weights = attention.sum(axis=0)
-    if not weights.sum():
-        return nan
-    middles = [(start + end) / 2 for start, end in trace.spans]
-    return float(np.average(middles, weights=weights)) / len(trace.article)

@@ -6,7 +6,7 @@ from summlab.analysis.layers import remix
 from summlab.summarizer import Summarizer
 from summlab.trace import Trace
 from summlab.views.editing import WhatIf
-from summlab.views.trials import ExploredSystem, Question, Trial
+from summlab.views.trials import ExploredSystem
 
 
 class Mixer(WhatIf):
@@ -21,9 +21,8 @@ class Mixer(WhatIf):
             mixed = Summarizer(remix(model, weights, gamma=gamma), summarizer.decoding, "your mix")
             return (mixed if moved else summarizer).summarize(text, reference).trace
 
-        trial = Trial({summarizer.name: ExploredSystem(write, None, learned)})
-        sliders = {name: (name, 0, 1, 0.01, 0) for name in learned}
-        super().__init__(trial, Question(summarizer.name, article, reference, {}), sliders)
+        self._ranges = {name: (name, 0, 1, 0.01, 0) for name in learned}
+        super().__init__({summarizer.name: ExploredSystem(write, None, learned)}, article, reference)
 
     def _remark(self) -> str:
         *weights, gamma = (self._settings[name] for name in self._learned)

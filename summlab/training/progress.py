@@ -26,15 +26,12 @@ def progress_bar(spent: float, shown: bool) -> Iterator[Report]:
     def draw() -> None:
         nonlocal picture, rows_drawn, drawn_at
         if shown and in_notebook() and len(latest) > rows_drawn:
-            from IPython.display import display
+            from IPython.display import DisplayHandle
 
             from summlab.training.curves import curves
 
-            figure = curves(pd.DataFrame(latest))
-            if picture:
-                picture.update(figure)
-            else:
-                picture = display(figure, display_id=True)
+            picture = picture or DisplayHandle()
+            picture.display(curves(pd.DataFrame(latest)), update=rows_drawn > 0)
             rows_drawn, drawn_at = len(latest), time.monotonic()
 
     def report(share: float, history: History) -> None:

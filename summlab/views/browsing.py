@@ -1,10 +1,8 @@
 """From a slice's score, to its sorted examples, to one example's trace."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
 from functools import cache
-from html import escape
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,28 +38,16 @@ class Examples(NamedTuple):
     annotate: Callable[[str, Written, Written], tuple[Written, bool]] | None = None
 
 
-def browser(
-    examples: pd.DataFrame, source: Examples, caption: str = "means", scores: Sequence[str] = tuple(SCORES)
-) -> "Browser":
-    """Browse scored examples. Boolean `error_*` columns are labels, and `*_bin` columns are slices."""
-    if examples.empty:
-        raise SummlabError("There are no examples to browse; choose some rows.")
-    return Browser(examples, source, caption, list(scores))
-
-
-@dataclass(frozen=True)
-class Query:
-    sort: str
-    slice: str = "all"
-    descending: bool = False
-    text: str = ""
-    page: int = 0
-
-
 class Browser(ViewerBox):
-    """Rows are known by position, so that neither the table's index nor its ids need be unique."""
+    """Scored examples. Boolean `error_*` columns are labels, and `*_bin` columns are slices.
 
-    def __init__(self, examples: pd.DataFrame, source: Examples, caption: str, scores: list[str]) -> None:
+    Rows are known by position, so that neither the table's index nor its ids need be unique.
+    """
+
+    def __init__(
+        self, examples: pd.DataFrame, source: Examples, caption: str = "means", scores: Sequence[str] = ()
+    ) -> None:
+        scores = list(scores or SCORES)
         self.viewer, self._source, self._scores = Viewer(self._act), source, scores
         super().__init__([self.viewer])
         examples = examples.reset_index(drop=True)
@@ -69,13 +55,14 @@ class Browser(ViewerBox):
         self._notes = list(table["note"].fillna("")) if "note" in table else [""] * len(table)
         self._tags = [_tags(tags) for tags in table.get("tags", [()] * len(table))]
         self._masks = {key: np.asarray(mask) for key, mask in _masks(examples, scores) if mask.any()}
+        self._labels = {key.partition(":")[2]: mask for key, mask in self._masks.items() if "labels:" in key}
         # Scores other than ROUGE may be shares, so they get a second decimal.
         titles = [
             (name, SCORES.get(name, name.removesuffix("_f1")), 1 + (name not in SCORES)) for name in scores
         ]
         self._heading: Payload = {"caption": caption, "scores": titles}
         self._measure = cache(self._measured)
-        self._query = Query(scores[0])
+        self._query: Payload = {"sort": scores[0], "descending": False, "slice": "all", "text": "", "page": 0}
         self._texts: dict[int, Payload] = {}  # of the examples in the still
         self._trials: dict[int, Trial] = {}  # of the open example, and of each that has been edited
         self._noted: dict[int, Payload] = {}  # what became of each example's latest note
@@ -85,14 +72,10 @@ class Browser(ViewerBox):
 
     def _without_kernel(self) -> Payload:
         """Every example that is listed can be opened. Only a report waits for a model to write them again."""
-        slices, query = self._slices(), Query(self._query.sort, descending=self._query.descending)
-        listings = {
-            item["key"]: self._listing(replace(query, slice=item["key"]), STILL_ROWS) for item in slices
-        }
+        slices, query = self._slices(), self._query | {"slice": "all", "text": "", "page": 0}
+        listings = {item["key"]: self._listing(query | {"slice": item["key"]}, STILL_ROWS) for item in slices}
         by_rank = zip_longest(*(listing["rows"] for listing in listings.values()))
-        listed = dict.fromkeys(
-            row["at"] for rows in [listings["all"]["rows"], *by_rank] for row in rows if row
-        )
+        listed = dict.fromkeys(row["at"] for row in chain(listings["all"]["rows"], *by_rank) if row)
         for rank, at in enumerate(listed):
             if at not in self._texts:
                 whole = in_report() and rank < REPORT_TRACES
@@ -100,22 +83,18 @@ class Browser(ViewerBox):
                 self._texts[at]["brief"] = not whole
         examples = {at: self._row(at) | self._texts[at] for at in listed}
         examples[self._at] = self._row(self._at) | self._view
-        data: Payload = {"slices": slices, "columns": [], "query": asdict(query), "listings": listings}
+        data: Payload = {"slices": slices, "columns": [], "query": query, "listings": listings}
         data |= {"examples": examples, "opened": self._at, **self._heading}
         means = {f"{item['group']} {item['name']}": [item["size"], *item["means"]] for item in slices}
         scores = pd.DataFrame.from_dict(means, "index", columns=["n", *self._scores]).round(2).to_html()
-        first = pd.DataFrame(listings["all"]["rows"])[["id", "value", "labels", "output"]].to_html(
-            index=False
-        )
-        static = section("Slices", escape(self._heading["caption"]), scores) + section(
-            "Examples", HINT, first
-        )
+        first = pd.DataFrame(listings["all"]["rows"], columns=["id", "value", "labels", "output"]).to_html()
+        static = section(self._heading["caption"], "", scores) + section("Examples", HINT, first)
         return {"text/html": embed(data, static)}
 
     def _act(self, message: Payload) -> None:
         action, status = message["action"], ""
         if action == "list":
-            self._query = replace(self._query, **message["query"])
+            self._query |= message["query"]
         elif action == "annotate":
             (seen, tags), at = message["seen"], message["at"]
             outcome = self._save(at, (message["note"], _tags(message["tags"])), (seen, _tags(tags)))
@@ -148,14 +127,14 @@ class Browser(ViewerBox):
             (self._notes[at], self._tags[at]), saved = self._source.annotate(name, typed, seen)
         except (SummlabError, OSError) as error:
             return {"fate": "refused", "status": f"The note on {name} is not saved: {error}"}
-        if self._query.slice not in self._members():
-            self._query = replace(self._query, slice="all")
+        if self._query["slice"] not in self._members():
+            self._query["slice"] = "all"
         unsaved = f"The note on {name} is not saved to disk until you call results.save(folder)."
         return {"fate": "saved" if saved else "held", "status": f"Noted on {name}." if saved else unsaved}
 
     def _update(self, status: str = "") -> None:
         columns = [name for name in self._table.select_dtypes("number") if isinstance(name, str)]
-        data = {"slices": self._slices(), "columns": columns, "query": asdict(self._query)}
+        data = {"slices": self._slices(), "columns": columns, "query": self._query}
         data |= {"listing": self._listing(self._query, PAGE), "example": self._row(self._at) | self._view}
         data |= {"editable": self._source.annotate is not None, "noted": self._noted, "status": status}
         self._show(data | self._heading)
@@ -182,28 +161,24 @@ class Browser(ViewerBox):
             "intervals": estimates[["low", "high"]].to_numpy().tolist(),
         }
 
-    def _matches(self, query: Query) -> list[int]:
-        rows = self._table.loc[self._members()[query.slice], query.sort]
-        places = rows.sort_values(ascending=not query.descending, kind="stable").index.tolist()
-        if wanted := query.text.strip().casefold():
+    def _matches(self, query: Payload) -> list[int]:
+        rows = self._table.loc[self._members()[query["slice"]], query["sort"]]
+        places = rows.sort_values(ascending=not query["descending"], kind="stable").index.tolist()
+        if wanted := query["text"].strip().casefold():
             texts = (self._table["id"].astype(str) + " " + self._table["output"].fillna("")).tolist()
             notes = [" ".join([note, *tags]) for note, tags in zip(self._notes, self._tags, strict=True)]
             return [at for at in places if wanted in f"{texts[at]} {notes[at]}".casefold()]
         return places
 
-    def _listing(self, query: Query, size: int) -> Payload:
+    def _listing(self, query: Payload, size: int) -> Payload:
         places = self._matches(query)
-        first = size * max(0, min(query.page, (len(places) - 1) // size))
-        rows = [self._row(at, query.sort) for at in places[first : first + size]]
+        first = size * max(0, min(query["page"], (len(places) - 1) // size))
+        rows = [self._row(at, query["sort"]) for at in places[first : first + size]]
         return {"size": len(places), "first": first, "rows": rows}
 
     def _row(self, at: int, sort: str | None = None) -> Payload:
         cells = self._table.loc[at].dropna()
-        labels = [
-            key.removeprefix("labels:")
-            for key, mask in self._masks.items()
-            if key.startswith("labels:") and mask[at]
-        ]
+        labels = [name for name, mask in self._labels.items() if mask[at]]
         known = {name: LABELS[name] for name in labels if name in LABELS}
         return {
             "at": at,

@@ -1,6 +1,5 @@
 """What if: decode again with other settings, and see the result beside the first."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from html import escape
@@ -10,7 +9,7 @@ import ipywidgets as widgets
 
 from summlab.base.errors import SummlabError
 from summlab.scoring.words import content_words
-from summlab.text import summary_words
+from summlab.text import tokenize
 from summlab.trace import Trace
 from summlab.views.markup import fragment
 from summlab.views.payload import Payload
@@ -35,43 +34,41 @@ _ROW = {"flex_flow": "row wrap", "align_items": "center"}
 _STYLE = {"description_width": "9.5em"}
 
 
-def what_if(
-    subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None, query: str | None = None
-) -> "WhatIf":
-    """The explorer with the controls that each system takes."""
-    first = Question(next(iter(subjects)), text, reference, {"query": query} if query else {})
-    return WhatIf(Trial(subjects), first)
-
-
 class WhatIf(ViewerBox):
-    """The controls always stand as they did for the latest summary, so a refused change springs back."""
+    """The explorer with the controls that each system takes.
 
-    def __init__(self, trial: Trial, first: Question, sliders: Mapping[str, tuple] = _SLIDERS) -> None:
+    The controls always stand as they did for the latest summary, so a refused change springs back.
+    """
+
+    _ranges: Mapping[str, tuple] = _SLIDERS
+
+    def __init__(
+        self, subjects: Mapping[str, ExploredSystem], text: str, reference: str | None = None, query: str = ""
+    ) -> None:
         super().__init__()
-        self._trial, self._first, self._ranges, self._adjusting = trial, first, sliders, False
-        self.viewer = Viewer(lambda message: self._try(lambda: trial.act(message)))
+        self._first = Question(next(iter(subjects)), text, reference, {"query": query} if query else {})
+        self._trial, self._adjusting = Trial(subjects), False
+        self.viewer = Viewer(lambda message: self._try(lambda: self._trial.act(message)))
         self.message = widgets.HTML().add_class("tex2jax_ignore").add_class("mathjax_ignore")
-        self.article = _text_box(first.text, placeholder="Paste any article", share=2, rows=4)
-        self.reference = _text_box(first.reference, placeholder="A reference summary (optional)", rows=4)
-        self.model = widgets.Dropdown(options=list(trial.subjects), description="Model", style=_STYLE)
+        self.article = _text_box(text, placeholder="Paste any article", share=2, rows=4)
+        self.reference = _text_box(reference, placeholder="A reference summary (optional)", rows=4)
+        self.model = widgets.Dropdown(options=list(subjects), description="Model", style=_STYLE)
         self.texts = {name: _text_box("", description=label, style=_STYLE) for name, label in _TEXTS.items()}
         self.sliders = {
             name: (widgets.IntSlider if step == 1 else widgets.FloatSlider)(
                 min=low, max=high, step=step, continuous_update=False, style=_STYLE
             )
-            for name, (_, low, high, step, _) in sliders.items()
+            for name, (_, low, high, step, _) in self._ranges.items()
         }
-        self.follow = _button("Follow reference", "Make the summary begin with the reference", self._follow)
         buttons = [
             _button("Summarize", "Summarize the text above", self._pasted, "primary"),
-            self.follow,
             _button("Keep as before", "Compare with this result", lambda: self._ask(self._asked, False)),
             _button("Reset", "Go back to the model's own settings", lambda: self._ask(self._plain(), False)),
             self.message,
         ]
         rows = [self.article, self.reference], self.texts.values(), [self.model, *self.sliders.values()]
         self.children = [*(widgets.HBox([*row], layout=_ROW) for row in (*rows, buttons)), self.viewer]
-        self._ask(first)
+        self._ask(self._first)
         for name, control in (self.sliders | self.texts).items():
             control.observe(lambda change, name=name: self._set(name, change.new), "value")
         for box in (self.article, self.reference):
@@ -111,9 +108,7 @@ class WhatIf(ViewerBox):
         """Edits belong to one article. A reference stays with an edited article, but not with a new one."""
         asked, text, reference = self._asked, self.article.value, self.reference.value
         if text != asked.text:
-            wanted, had, has = (
-                set(re.findall(r"\w+", each.lower())) for each in (reference, asked.text, text)
-            )
+            wanted, had, has = (set(tokenize(each).words) for each in (reference, asked.text, text))
             fits = len(content_words(wanted & has)) >= _STILL_FITS * len(content_words(wanted & had))
             asked, reference = asked.edited(prefix=(), hide=(), attend=()), reference if fits else ""
         self._ask(replace(asked, text=text, reference=reference or None))
@@ -128,14 +123,6 @@ class WhatIf(ViewerBox):
         decoding = {**self._asked.decoding, **changes}
         changed = {key: each for key, each in decoding.items() if each != defaults.get(key)}
         self._ask(replace(self._asked, decoding=changed))
-
-    def _follow(self) -> None:
-        if not (words := summary_words(reference := self.reference.value)):
-            return self._say("There is no reference to follow; paste one beside the article.", alarm=True)
-        # Few pieces are shorter than two characters.
-        size = len(reference) // 2 + 8 if self._settings["counts"] == "pieces" else len(words)
-        longest = max(self._settings["max_length"], size)
-        self._ask(self._asked.edited(prefix=reference, attend=(), max_length=longest))
 
     def _ask(self, question: Question, compare: bool = True) -> None:
         self._try(lambda: self._trial.ask(question, compare))
@@ -174,7 +161,7 @@ class WhatIf(ViewerBox):
             slider.description = label.format(counts=counts) + " (unset)" * (value is None)
             slider.max = max(min(most, _MOST_SENTENCES) if counts == "sentences" else most, value or 0)
             slider.value = resting if value is None else value
-        for name, control in (self.sliders | self.texts | {"prefix": self.follow}).items():
+        for name, control in (self.sliders | self.texts).items():
             control.layout.display = None if name in settings else "none"
         self._adjusting = False
 

@@ -47,9 +47,7 @@ def heatmap(
     width = width or float(np.clip(2.6 + _LINE * 1.2 * len(units), 5, 12))
     height = float(np.clip(_LINE * 1.1 * len(steps), 1.2, 15))
     figure = NotebookFigure(figsize=(width, height + 2.1), layout="constrained")
-    figure.alt = (
-        f"A heatmap of the attention that {len(steps)} written words gave to each source {trace.unit}"
-    )
+    figure.alt = f"A heatmap of the attention that {len(steps)} words gave to each source {trace.unit}"
     axes = figure.subplot_mosaic(
         [["coverage", "scale"], ["attention", "p_gen"]],
         height_ratios=[0.55, height],
@@ -62,12 +60,9 @@ def heatmap(
     main.grid(axis="y", color="#00000010", linewidth=0.4)
     for gap in np.flatnonzero(np.diff(units) > 1) if len(units) < asked else ():
         main.axvline(gap + 0.5, color=_GREY, linewidth=0.4, alpha=0.5)
-    left_out = f"; {asked - len(units):,} with little attention are left out at the lines" * (
-        len(units) < asked
-    )
-    _coverage_strip(
-        axes["coverage"], trace.attention.sum(axis=0)[units], units, f"source {trace.unit}{left_out}"
-    )
+    _coverage_strip(axes["coverage"], trace.attention.sum(axis=0)[units], units)
+    note = f"; {asked - len(units):,} with little attention are left out at the lines" * (len(units) < asked)
+    axes["coverage"].set_title(f"source {trace.unit}{note}", fontsize=_POINTS + 1)
     _gate_strip(axes["p_gen"], None if trace.p_gen is None else trace.p_gen[steps])
     axes["scale"].set_axis_off()
     bar = figure.colorbar(image, axes["scale"].inset_axes((0, 0.35, 1, 0.18)), orientation="horizontal")
@@ -108,14 +103,13 @@ def _spread(wanted: np.ndarray, gap: float, last: float) -> np.ndarray:
     return middle.clip(0, max(0, last - gap * (len(wanted) - 1))) + steps
 
 
-def _coverage_strip(axes: Axes, total: Floats, units: np.ndarray, title: str) -> None:
+def _coverage_strip(axes: Axes, total: Floats, units: np.ndarray) -> None:
     axes.stairs(total, np.arange(len(units) + 1) - 0.5, fill=True, color=_TEAL)
     axes.axhline(1, color=_GREY, linewidth=0.5, linestyle="--")
     axes.set(xlim=(-0.5, len(units) - 0.5), ylim=(0, 1.08 * max(1, np.nan_to_num(total).max())))
     ticks = np.unique(np.linspace(0, len(units) - 1, 7).round().astype(int))
     axes.set_xticks(ticks, [str(units[tick] + 1) for tick in ticks])
     axes.xaxis.tick_top()
-    axes.set_title(title, fontsize=_POINTS + 1)
     axes.set_ylabel("coverage", fontsize=_POINTS + 1, rotation=0, ha="right", va="center")
 
 

@@ -41,7 +41,7 @@ _AS_THEY_ARE = (
 )
 _DIGITS = np.frombuffer((string.ascii_letters + string.digits + "+/").encode(), np.uint8)
 _MOST = 4095  # that two of them hold
-_JOINED = regex.compile(r"\X")  # one character, as a reader sees it
+_JOINED = regex.compile(r"(?=.?[^\x00-\x7f])\X")  # one character as a reader sees it, unless it is ASCII
 _LONGEST_EMOJI = 16  # in code points
 
 
@@ -60,13 +60,14 @@ def payloads(traces: Sequence[Trace], labels: Sequence[str] | None = None) -> li
 def payload(trace: Trace) -> Payload:
     article = tokenize(trace.article)
     spans = trace.spans[:SHOWN_UNITS]
-    shown = clipped(
-        trace.article, (spans[-1][1] if spans else 0) + SHOWN_UNREAD_CHARACTERS * (spans == trace.spans)
-    )
-    end = len(shown)
+    unread = SHOWN_UNREAD_CHARACTERS if spans == trace.spans else 0
+    end = len(shown := clipped(trace.article, (spans[-1][1] if spans else 0) + unread))
     read, units = words_read(trace)
     present = {*article.words, *read}
     written, steps = words_written(trace)
+    # The model was made to write the reference, with no search.
+    followed = bool(trace.reference) and trace.beam is None and 0 < trace.forced == len(trace.output)
+    stages = {"written": set() if followed else set(written), "read": present if trace.parts else set(read)}
     return {
         **{name: getattr(trace, name) for name in _AS_THEY_ARE},
         "article": shown,
@@ -78,7 +79,7 @@ def payload(trace: Trace) -> Payload:
         "sentences": [span for span in article.sentence_spans if span[0] < end],
         "read_from": 0 if trace.parts else min([*spans, *(trace.hidden or [])], default=[0])[0],
         "output_spans": whole(trace.summary, trace.output_spans),
-        "followed": followed(trace),
+        "followed": followed,
         "origins": [None if at is None else units[at] for at in origins_by_step(trace)],
         "fragments": _fragment_numbers(Overlap(written, read), steps),
         "novel": sorted(
@@ -96,28 +97,19 @@ def payload(trace: Trace) -> Payload:
         "score": number(trace.score),
         "reference_score": number(trace.reference_score),
         "support": trace.support and [_verdict(verdict, article) for verdict in trace.support],
-        "reference": _reference(trace, article, present if trace.parts else set(read), end),
+        "reference": _reference(trace.reference, article, stages, end) if trace.reference else None,
     }
 
 
 def whole(text: str, spans: Spans) -> Spans:
     """The spans, widened so that none parts an emoji from its tone or a flag from its other half."""
-    edges = (
-        {}
-        if text.isascii()
-        else {at: m.span() for m in _JOINED.finditer(text) for at in range(m.start() + 1, m.end())}
-    )
+    edges = {at: m.span() for m in _JOINED.finditer(text) for at in range(m.start() + 1, m.end())}
     return [(edges.get(start, (start,))[0], edges.get(end, (end,))[-1]) for start, end in spans]
 
 
 def clipped(text: str, size: int) -> str:
     """About the first `size` characters, ending with a whole one."""
     return text[: whole(text[: size + _LONGEST_EMOJI], [(0, size)])[0][1]]
-
-
-def followed(trace: Trace) -> bool:
-    """Whether the model was made to write the reference, with no search."""
-    return bool(trace.reference) and trace.beam is None and 0 < trace.forced == len(trace.output)
 
 
 def article_key(article: str) -> int:
@@ -162,13 +154,9 @@ def repeated_steps(words: Sequence[str]) -> list[int]:
     return sorted({at + offset for at in again for offset in range(3)})
 
 
-def _reference(trace: Trace, article: Tokens, read: set[str], end: int) -> Payload | None:
+def _reference(text: str, article: Tokens, stages: dict[str, set[str]], end: int) -> Payload:
     """How far each reference word got: into the summary, the model, the article or nowhere."""
-    if not trace.reference:
-        return None
-    tokens = tokenize(trace.reference, lines=True)
-    written = set() if followed(trace) else set(words_written(trace)[0])
-    stages = {"written": written, "read": read, "unread": set(article.words)}
+    tokens, stages = tokenize(text, lines=True), stages | {"unread": set(article.words)}
     fates = [
         next((name for name, words in stages.items() if word in words), "absent") if _is_word(word) else ""
         for word in tokens.words
@@ -234,10 +222,8 @@ def _heads(trace: Trace) -> Payload | None:
     pages = _digits(units // (_MOST + 1)) if units.max(initial=0) > _MOST else None
     places = {"units": _digits(units % (_MOST + 1)), "pages": pages}
     hits = source_hits(trace, units[..., 0])
-    figures = {
-        "alignments": _rounded(hits.mean(0) if len(hits) else None),
-        "effects": _rounded(trace.head_effects),
-    }
+    aligned = hits.mean(0) if len(hits) else None
+    figures = {"alignments": _rounded(aligned), "effects": _rounded(trace.head_effects)}
     return {"shape": units.shape[1:], **places, "weights": _packed(weights), **figures}
 
 

@@ -34,10 +34,8 @@ class Question:
 
     def edited(self, **edits: Any) -> "Question":
         """An empty edit is left out, so that taking an edit back gives the first question again."""
-        kept = {
-            name: value for name, value in {**self.decoding, **edits}.items() if value or name not in EDITS
-        }
-        return replace(self, decoding=kept)
+        settings = {**self.decoding, **edits}
+        return replace(self, decoding={k: v for k, v in settings.items() if v or k not in EDITS})
 
 
 class Answer(NamedTuple):

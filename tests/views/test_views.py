@@ -347,13 +347,10 @@ def test_what_if_drops_edits_that_a_baseline_cannot_take(editor, calls):
     assert calls[-1] == {} and ">model: toy → baseline<" in editor.message.value
 
 
-def test_what_if_keeps_the_lengths_in_order_and_makes_room_for_the_reference(editor, calls):
+def test_what_if_keeps_the_lengths_in_order(editor, calls):
     editor.sliders["min_length"].value = 12
     editor.sliders["max_length"].value = 1
     assert calls[1:] == [{"min_length": 12, "max_length": 12}, {"min_length": 1, "max_length": 1}]
-    editor.reference.value = "Freya sank boats."
-    editor._follow()
-    assert editor.after.output == ["freya", "sank", "boats", "."]
 
 
 def test_what_if_restores_overlapping_hidden_spans(editor, calls):
@@ -462,10 +459,10 @@ def test_each_model_is_offered_the_controls_that_it_takes(name, settings, lacks,
         for name, slider in editor.sliders.items()
         if name not in ("temperature", "top_p", "seed")
     }
-    uses |= {"prefix": editor.follow.click}
+    uses |= {"prefix": lambda: click(editor, action="prefix", words=["the"])}
     uses |= {"hide": lambda: click(editor, action="hide", spans=[[0, 8]])}
     uses |= {"explain": lambda: click(editor, action="explain", by="sentence", panel=1)}
-    widgets = editor.sliders | {"prefix": editor.follow}
+    widgets = editor.sliders
     offered = {name for name, widget in widgets.items() if widget.layout.display != "none"}.union(
         can
     ) & uses.keys()
@@ -562,8 +559,6 @@ def test_browser_copes_with_gaps_and_failures():
     click(widget, action="annotate", at=2, note="lost", tags="")
     assert "is not saved: The run has moved" in shown(widget)["noted"]["2"]["status"]
     assert shown(widget)["example"]["note"] == ""
-    with pytest.raises(SummlabError, match="no examples"):
-        views.browser(examples[:0], browsed())
 
 
 def test_the_mixer_s_figures_follow_its_sliders_and_it_resets():

@@ -155,7 +155,7 @@ def test_what_if(notebook):
     word(editor, "Freya").click()
     for key in "ArrowRight", "c", "a":  # to the notebook, "a" means "add a cell"
         tab.keyboard.press(key)
-    editor.get_by_role("button", name="rival2").click()
+    editor.get_by_role("button", name="rival2 10%").click()
     after = editor.locator(".panel").nth(1)
     expect(after.locator(".summary")).to_contain_text("named Freya rival2")
 
