@@ -91,9 +91,7 @@ class Occlusion:
         return np.exp(np.stack([pieces[:, a:b].sum(1) for a, b in pairwise([*self.firsts, len(ids)])], 1))
 
     def unwritable(self, trace: Trace) -> list[int]:
-        """The given words that the model could only be made to write as UNK."""
-        if self.model.reads_text:  # its unknown piece stands for the letters that were copied
-            return []
+        """The given words that a model of whole words could only be made to write as UNK."""
         ids, unk = self.batch.target[0].tolist(), self.batch.specials.unk
         words = zip(trace.output, pairwise([*self.firsts, len(ids)]), strict=True)
         return [at for at, (word, (a, b)) in enumerate(words) if unk in ids[a:b] and word != SPECIALS[UNK]]
@@ -128,23 +126,17 @@ def explained(
     if spans is not None and same_spans and trace.influence is not None:
         influence = trace.influence.copy()
     trace = replace(trace, influence=influence, influence_spans=every, influence_by=by)
-    if top is not None:
-        promise = _promise(trace)
-        groups = sorted(groups, key=lambda group: -promise[group[0]])[:top]
+    if top is not None and trace.attention is not None:
+        promise = (span_attention(trace) ** 2).sum(0)  # squared, since a word's cause is where it is focused
+        groups.sort(key=lambda group: -promise[group[0]])
+    groups = groups[:top]
     found = occlusion.probabilities([[], *([every[at] for at in group] for group in groups)], progress)
     if trace.log_prob is not None and np.abs(found[0] - np.exp(trace.log_prob)).mean() > _DRIFT:
         log.warning("These words had other probabilities when written; was it by this model and settings?")
-    found[:, occlusion.unwritable(trace)] = 0
+    found[:, [] if occlusion.model.reads_text else occlusion.unwritable(trace)] = 0
     for group, hidden in zip(groups, found[1:], strict=True):
         influence[:, group] = (found[0] - hidden)[:, None]
     return trace
-
-
-def _promise(trace: Trace) -> np.ndarray:
-    """For each span, about how many of the summary's words have their main cause in it."""
-    if trace.attention is None:
-        return np.zeros(len(trace.influence_spans or ()))
-    return (span_attention(trace) ** 2).sum(0)
 
 
 @torch.no_grad()

@@ -11,19 +11,18 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from summlab.kernels import attention_torch, native, plain
-from summlab.kernels.attention_torch import Attended
+from summlab.kernels import native, plain
+
+MASKED = -1e30
+Attended = tuple[Tensor, Tensor, Tensor]  # scores, attention (batch, beam, src); context (batch, beam, depth)
 
 
 def prepare(device: torch.device, build: bool, compiled: bool) -> str:
     """Say what attention will run in, having built that if asked."""
     if device.type == "cpu" and native.library(build):
         return "the C++ attention kernel"
-    why = (
-        " (SUMMLAB_PLAIN is set)"
-        if plain()
-        else " (no C++ compiler worked)" * (build and device.type == "cpu")
-    )
+    failed = " (no C++ compiler worked)" if build and device.type == "cpu" else ""
+    why = " (SUMMLAB_PLAIN is set)" if plain() else failed
     return f"attention in {'torch.compile' if compiled else 'torch'}{why}"
 
 
@@ -53,7 +52,7 @@ class _Steps:
     def __init__(
         self, keys: Tensor, values: Tensor, v: Tensor, w: Tensor, compiled: bool, half: bool
     ) -> None:
-        self.kernel, self.in_torch = native.library_for(keys), _in_torch(compiled)
+        self.kernel, self.compiled = native.library_for(keys), compiled
         stored = torch.bfloat16 if half and self.kernel else torch.float32
         self.keys, self.values = (tensor.detach().to(stored).contiguous() for tensor in (keys, values))
         self.v, self.w = (tensor.detach().float().contiguous() for tensor in (v, w))
@@ -63,7 +62,7 @@ class _Steps:
     def forward(self, lengths: Tensor, query: Tensor, coverage: Tensor, bias: Tensor) -> Attended:
         given = lengths, self.keys, self.values, self.v, self.w, query, coverage
         if not self.kernel:
-            return self.in_torch[0](*given, bias)
+            return (_compiled(_forward) if self.compiled else _forward)(*given, bias)
         scores, attention = bias.clone(memory_format=torch.contiguous_format), torch.empty_like(coverage)
         context = query.new_empty(*query.shape[:2], self.values.shape[2])
         self._call(self.kernel.attend, query.shape[1], *given, scores, attention, context)
@@ -79,7 +78,8 @@ class _Steps:
         given = lengths, self.keys, self.values, self.v, self.w, query, coverage, attention
         flowing = d_attention.contiguous(), d_context.contiguous()
         if not self.kernel:
-            return self.in_torch[1](*given, *flowing, d_scores, *self._sums)
+            backward = _compiled(_backward) if self.compiled else _backward
+            return backward(*given, *flowing, d_scores, *self._sums)
         d_scores = d_scores.clone(memory_format=torch.contiguous_format)
         d_inputs = torch.empty_like(query), torch.empty_like(coverage)
         self._call(self.kernel.attend_backward, 1, *given, *flowing, d_scores, *d_inputs, *self._sums)
@@ -97,10 +97,38 @@ class _Steps:
         native.call(function, sizes, *arrays)
 
 
+def _forward(*arguments: Tensor) -> Attended:
+    """One step in torch. Its tanh goes through sigmoid, which a CPU computes several times faster."""
+    lengths, keys, values, v, w, query, coverage, bias = arguments
+    # Without a compiler to fuse them, a few articles at a time keep the temporaries in the processor's cache.
+    fits = keys.device.type != "cpu" or torch.compiler.is_compiling()
+    rows = len(keys) if fits else max(1, 2**19 // (keys[0].numel() * query.shape[1]))
+    parts = zip(keys.split(rows), query.split(rows), coverage.split(rows), strict=True)
+    inner = (torch.addcmul(k[:, None] + q[:, :, None], c[..., None], w) for k, q, c in parts)
+    scores = torch.cat([2 * (each.mul_(2).sigmoid_() @ v) - v.sum() for each in inner]) + bias
+    padding = torch.arange(scores.shape[-1], device=scores.device) >= lengths[:, None, None]
+    scores = scores.masked_fill(padding, MASKED)
+    attention = scores.softmax(-1).masked_fill(padding, 0)
+    return scores, attention, attention @ values
+
+
+def _backward(*arguments: Tensor) -> tuple[Tensor, ...]:
+    """Gives the gradients of the query, coverage and bias, and adds to those of the keys, v and w."""
+    _, keys, values, v, w, query, coverage, attention = arguments[:8]
+    d_attention, d_context, d_scores, d_keys, d_v, d_w = arguments[8:]
+    d_attention = d_attention + d_context @ values.mT
+    d_scores = d_scores + attention * (d_attention - (attention * d_attention).sum(-1, keepdim=True))
+    tanh = torch.addcmul(keys + query, coverage.mT, w).mul_(2).sigmoid_().mul_(2).sub_(1)
+    d_v += (d_scores @ tanh)[:, 0]
+    d_inner = tanh.square_().sub_(1).mul_(-v).mul_(d_scores.mT)
+    d_keys += d_inner
+    d_w += (coverage @ d_inner)[:, 0]
+    return d_inner.sum(1, keepdim=True), (d_inner @ w)[:, None], d_scores
+
+
 @cache
-def _in_torch(compiled: bool) -> list[Callable]:
-    functions: list[Callable] = [attention_torch.forward, attention_torch.backward]
-    return [torch.compile(each, dynamic=True) for each in functions] if compiled else functions
+def _compiled(function: Callable) -> Callable:
+    return torch.compile(function, dynamic=True)
 
 
 class _Summed(torch.autograd.Function):

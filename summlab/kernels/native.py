@@ -1,4 +1,4 @@
-"""Build and load the C++ kernels. They use no torch headers, so they compile in a second or two."""
+"""Build and load the C++ kernels. They use no torch headers, so they compile in a few seconds."""
 
 import ctypes
 import hashlib

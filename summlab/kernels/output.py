@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from summlab.kernels import native
-from summlab.kernels.attention_torch import MASKED
+from summlab.kernels.attention import MASKED
 from summlab.kernels.cpu import Product
 
 _LARGE = 2**21  # weights, from which the product is most of a step and so worth doing in 16 bits
@@ -18,10 +18,8 @@ class InferenceSoftmax:
         self.words, self.depth = weight.shape
         self.extras, self.kernel = extras, native.library_for(weight)
         if self.kernel is None:
-            self.product = Product(
-                F.pad(weight, (0, 0, 0, extras)), F.pad(bias, (0, extras), value=MASKED), weight.dtype
-            )
-            self.product.place(weight.device)
+            padded = F.pad(weight, (0, 0, 0, extras)), F.pad(bias, (0, extras), value=MASKED)
+            self.product = Product(*padded, weight.dtype).place(weight.device)
             return
         self.paired = weight.numel() >= _LARGE and bool(self.kernel.can_pair())
         size, cells = self.kernel.panel_words(), (self.depth + 1) // 2 if self.paired else self.depth

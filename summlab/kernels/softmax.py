@@ -58,8 +58,7 @@ class _WordLogProbs(torch.autograd.Function):
 
 def _exponentials(hidden: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """exp(logits - peak), with each row's peak and sum."""
-    kernel = native.library_for(bias) if hidden.dtype in (torch.float32, torch.bfloat16) else None
-    if kernel is None:
+    if hidden.dtype not in (torch.float32, torch.bfloat16) or (kernel := native.library_for(bias)) is None:
         logits = torch.addmm(bias.to(hidden.dtype), hidden, weight.T)
         peak = logits.amax(1, keepdim=True)
         return logits, peak, logits.sub_(peak).exp_().sum(1, keepdim=True, dtype=torch.float32)

@@ -33,16 +33,18 @@ def suits(keys: Tensor, lstm: nn.Module) -> bool:
 class _Unrolled(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, sizes: Sizes, kinds: Tensor | None, *tensors: Tensor) -> tuple[Tensor, ...]:
+        """The states (batch, 1 + tgt, ...), the scores and the attention. The tensors are float32."""
         first, inputs, recurrent, output, output_bias, *attending = map(Tensor.contiguous, tensors)
         keys, values, v, w, bias = attending
         (batch, steps, _), src = inputs.shape, keys.shape[1]
+        ctx.kernel = native.library()
         ctx.sizes = batch, steps, *keys.shape[1:], values.shape[2], len(recurrent) // 4, len(output)
         given = *sizes, keys if kinds is None else kinds.contiguous(), keys, values, v, w
         coverage, attention, scores = (keys.new_zeros(batch, steps, src) for _ in range(3))
         states = F.pad(first, (0, 0, 0, steps))
         kept = states, inputs.clone(), output_bias.repeat(batch, steps, 1), coverage, attention
         weights = recurrent.T.contiguous(), output.T.contiguous()
-        _call("unroll", ctx.sizes, *given, *weights, *kept, bias, scores)
+        native.call(ctx.kernel.unroll, ctx.sizes, *given, *weights, *kept, bias, scores)
         ctx.save_for_backward(*given, recurrent, output, *kept)
         return states, scores, attention
 
@@ -54,7 +56,7 @@ class _Unrolled(torch.autograd.Function):
         d_gates, d_outputs, d_keys = map(torch.zeros_like, (gates, outputs, keys))
         d_v, d_w = keys.new_zeros(2, batch, width)
         found = d_states, d_scores, gradients[2].contiguous(), d_gates, d_outputs, d_keys, d_v, d_w
-        _call("unroll_backward", ctx.sizes, *saved, *found)
+        native.call(ctx.kernel.unroll_backward, ctx.sizes, *saved, *found)
         d_recurrent = d_gates.flatten(0, 1).T @ states[:, :-1, : depth + hidden].flatten(0, 1)
         d_output = d_outputs.flatten(0, 1).T @ states[:, 1:, depth:].flatten(0, 1)
         d_values = attention.mT @ d_states[:, 1:, :depth]
@@ -62,10 +64,4 @@ class _Unrolled(torch.autograd.Function):
         return None, None, *d_decoder, d_keys, d_values, d_v.sum(0), d_w.sum(0), d_scores.sum(1)
 
 
-def decode(sizes: Sizes, kinds: Tensor | None, *tensors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The states (batch, 1 + tgt, ...), scores and attention, from `_Unrolled.forward`'s float32 tensors."""
-    return _Unrolled.apply(sizes, kinds, *tensors)
-
-
-def _call(name: str, sizes: tuple[int, ...], *arrays: Tensor) -> None:
-    native.call(getattr(native.library(), name), sizes, *arrays)
+decode = _Unrolled.apply

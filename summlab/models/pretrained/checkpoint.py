@@ -2,7 +2,9 @@
 
 import json
 import tempfile
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -17,7 +19,6 @@ from summlab.base.identity import digest
 from summlab.base.prompts import ARTICLE
 from summlab.base.settings import changed
 from summlab.embeddings.embedder import check_matrices
-from summlab.models.pretrained import adapter
 from summlab.search.generation import Generation
 
 CHAT_PROMPT = f"{ARTICLE}\n\nSummarize the text above in two or three sentences."
@@ -53,7 +54,7 @@ class HubCheckpoint:
         self.place = hub.located(name)
         self.name = hub.PREFIX + self.place
         with hub.opening(self.name) as transformers:
-            self._base = adapter.base_of(self.place)  # None if this is no adapter
+            self._base = _base_of(transformers, self.place)  # None if this is no adapter
             whole = self._base or self.place
             self.config = transformers.AutoConfig.from_pretrained(whole, trust_remote_code=False)
             self._kind = _kind(transformers, self.config, self.name)
@@ -163,7 +164,7 @@ class HubCheckpoint:
         return "float32" if 6 * weights < room else "bfloat16"
 
     def network(self, precision: str) -> Any:
-        with hub.opening(self.name), adapter.base_files(self._base or self.place) as place:
+        with hub.opening(self.name), _without_adapter(self._base or self.place) as place:
             network, report = self._kind.from_pretrained(
                 place,
                 dtype=getattr(torch, precision),
@@ -175,7 +176,7 @@ class HubCheckpoint:
             computed = [name for name, each in network.named_modules() if "Sinusoid" in type(each).__name__]
             lost = [key for key in report["missing_keys"] if key.removesuffix(".weight") not in computed]
             hub.check_complete(self.name, {"missing_keys": lost})
-            network = adapter.merged(network, self.place) if self._base else network
+            network = _merged(network, self.place) if self._base else network
             with suppress(ValueError):  # it cannot cap the scores, for example, as Gemma 2 does
                 network.set_attn_implementation("sdpa")
         if self.config.model_type == "bigbird_pegasus":  # one short text would turn its sparse attention off
@@ -186,8 +187,8 @@ class HubCheckpoint:
 
     def write(self, folder: Path, weights: str, settings: Generation) -> None:
         """All that `from_pretrained` needs beside the file `weights`, with these as `generate`'s settings."""
-        own = {"transformers_weights": weights, "dtype": "float32", _PROMPT_KEY: settings.prompt}
-        own |= {_SYSTEM_KEY: settings.system}
+        own = {"transformers_weights": weights, "dtype": "float32"}
+        own |= {_PROMPT_KEY: settings.prompt, _SYSTEM_KEY: settings.system}
         with tempfile.TemporaryDirectory() as scratch:
             saved = map(Path, self.tokenizer.save_pretrained(scratch))
             texts = {path.name: path.read_text("utf-8") for path in saved if path.name in _FILES}
@@ -218,6 +219,39 @@ def _kind(transformers: Any, config: Any, name: str) -> Any:
         if only_decodes and kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
             return transformers.AutoModelForCausalLM
     raise SummlabError(f"{name} is a {saved_as}, which cannot summarize; name a model that writes text.")
+
+
+def _base_of(transformers: Any, place: str) -> str | None:
+    """Where a PEFT adapter's base model is, which may be its own folder. None for an ordinary model."""
+    if (config := transformers.utils.find_adapter_config_file(place)) is None:
+        return None
+    if Path(place, CONFIG).exists():
+        return place
+    return hub.located(json.loads(Path(config).read_text("utf-8"))["base_model_name_or_path"])
+
+
+@contextmanager
+def _without_adapter(place: str) -> Iterator[str]:
+    """The place without any adapter in it. The library would attach one, and not check the base's weights."""
+    if not Path(place, "adapter_config.json").exists():
+        yield place
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for path in Path(place).iterdir():
+            if not path.name.startswith("adapter_"):
+                Path(folder, path.name).symlink_to(path)
+        yield folder
+
+
+def _merged(network: Any, place: str) -> Any:
+    from peft import PeftModel
+
+    with warnings.catch_warnings():  # with this one, the base model would run under the adapter's name
+        warnings.filterwarnings("error", "Found missing adapter keys")
+        adapted = PeftModel.from_pretrained(network, place)
+    if adapted.active_peft_config.is_prompt_learning:
+        raise SummlabError(f"{place} is a learned prompt; name an adapter that can be merged, such as LoRA.")
+    return adapted.merge_and_unload().requires_grad_()
 
 
 def _given_settings(transformers: Any, place: str, config: Any) -> dict[str, Any]:

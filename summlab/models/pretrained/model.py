@@ -36,15 +36,6 @@ class PretrainedSettings:
     checkpoint: str = ""  # a name on the hub, or a folder
 
 
-@dataclass
-class _Derived:
-    """What is made of the weights when it is first needed."""
-
-    probed: Probed | None = None
-    decoder: Any = None  # only the latest, since it may hold a copy of the weights
-    made_for: tuple[str, torch.device, int] | None = None  # the precision, the device, the weights' edits
-
-
 class Pretrained(Model):
     """`network` is the library's own model, and `generation` has the prompt and precision to run it with."""
 
@@ -60,7 +51,8 @@ class Pretrained(Model):
         super().__init__(settings, vocabulary)
         self.checkpoint = checkpoint or HubCheckpoint(settings.checkpoint)
         self.network, self.generation = self.checkpoint.network(precision), self.checkpoint.generation
-        self.pieces, self._derived, self._edits = Pieces(self.checkpoint), _Derived(), 0
+        self.pieces, self._edits = Pieces(self.checkpoint), 0
+        self._derived: dict[str, Any] = {}  # what is made of the weights when it is first needed
         self.generates = len(self.pieces.tokens)
 
     @cached_property
@@ -73,9 +65,9 @@ class Pretrained(Model):
         return cls(settings, vocabulary, HubCheckpoint(str(folder)) if (folder / CONFIG).exists() else None)
 
     def probed(self) -> Probed:
-        if self._derived.probed is None:
-            self._derived.probed = probe(self.network, self.pieces)
-        return self._derived.probed
+        if "probed" not in self._derived:
+            self._derived["probed"] = probe(self.network, self.pieces)
+        return self._derived["probed"]
 
     @property
     def generates_itself(self) -> bool:
@@ -164,7 +156,7 @@ class Pretrained(Model):
         return by_word(seen, article.words, memory["words"]).mul_(heads_on.to(self.device)[..., None])
 
     def forward(self, batch: Batch, coverage_weight: float = 0.0) -> dict[str, Tensor]:
-        self._derived = _Derived()  # the weights are about to change
+        self._derived = {}  # the weights are about to change
         log_probs = LibraryDecoder(self.checkpoint, self.network).reference_forward(batch)
         return self.loss_terms(batch, {}, Followed(log_probs), coverage_weight)
 
@@ -175,7 +167,7 @@ class Pretrained(Model):
         return {name: value for name, value in self.network.state_dict().items() if name not in again}
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *_: Any, **__: Any) -> Any:
-        self._derived, own = _Derived(), self.state_dict()
+        self._derived, own = {}, self.state_dict()
         if differing := sorted(state_dict.keys() ^ own.keys()):
             raise RuntimeError(f"only one of them has {differing[0]}")
         # A run's best weights are already mapped from its file. Writing them again would take memory.
@@ -190,12 +182,12 @@ class Pretrained(Model):
     def _decoder(self) -> Any:
         """A `SteppedDecoder`, or a `LibraryDecoder` if the model generates itself."""
         derived, wanted = self._derived, (self.generation.precision, self.device, self._edits)
-        if derived.decoder is None or derived.made_for != wanted:
-            derived.decoder = None  # its memory is needed for the next
+        if derived.get("made_for") != wanted:
+            derived |= {"decoder": None, "made_for": None}  # its copy of the weights makes room for the next
             kind = LibraryDecoder if self.generates_itself else SteppedDecoder
             with hub.quiet():
-                derived.decoder, derived.made_for = kind.of(self.checkpoint, self._twin(wanted[0])), wanted
-        return replace(derived.decoder, heads_off=self.generation.heads_off)
+                derived |= {"decoder": kind.of(self.checkpoint, self._twin(wanted[0])), "made_for": wanted}
+        return replace(derived["decoder"], heads_off=self.generation.heads_off)
 
     def _twin(self, precision: str) -> Any:
         if precision == "int8" and self.device.type != "cpu":
