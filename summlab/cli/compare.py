@@ -37,10 +37,8 @@ def compare(
     """
     if latex + markdown + as_json > 1:
         raise SummlabError("Give one of --latex, --markdown and --json.")
-    systems = _systems(folders)
-    table = summlab.compare(
-        systems, against=against, metrics=metric, measure=measure, shared_only=shared_only
-    )
+    options: Any = {"against": against, "metrics": metric, "measure": measure, "shared_only": shared_only}
+    table = summlab.compare(_systems(folders), **options)
     if as_json:
         frames = {"scores": table.scores.reset_index(), "differences": table.differences.reset_index()}
         records = {name: json.loads(frame.to_json(orient="records")) for name, frame in frames.items()}

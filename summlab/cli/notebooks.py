@@ -17,10 +17,7 @@ log = logging.getLogger(__name__)
 def report(
     notebooks: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="NOTEBOOK|FILE.yaml",
-            help="A notebook's number, name or path; 'tour' (the default) for all; or a parameter file.",
-        ),
+        typer.Argument(metavar="NOTEBOOK|FILE.yaml", help="A number, name or path, or a parameter file."),
     ] = None,
     parameter: Annotated[
         tuple[str, str] | None,
@@ -30,13 +27,11 @@ def report(
         Path | None, typer.Option(metavar="DIR", help="By default runs/reports, or runs/FILE for FILE.yaml.")
     ] = None,
 ) -> None:
-    """Run notebooks, or a sweep, and write pages that need no network. Prints the page to open."""
+    """Run notebooks (by default 'tour', all of them) or a sweep as pages. Prints the page to open."""
     from summlab.reports.plan import plan
-
-    planned = plan(notebooks or [], _pairs(sys.argv) if parameter else [])
-
     from summlab.reports.runner import run
 
+    planned = plan(notebooks or [], _pairs(sys.argv) if parameter else [])
     folder = out or planned.folder
     outcomes = run(planned, folder)
     page = folder / "index.html" if planned.indexed else folder / planned.jobs[0].name / "report.html"
@@ -71,17 +66,14 @@ def init(
 
 
 def lab(
-    arguments: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="DIR -- JUPYTER_OPTION",
-            help="By default this folder if it holds the notebooks, else ./notebooks.",
-        ),
-    ] = None,
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="DIR -- JUPYTER_OPTION")] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
     port: Annotated[int | None, typer.Option(help="By default the first free one from 8888.")] = None,
 ) -> None:
-    """Open JupyterLab on the notebooks, first copying them there if the folder has none."""
+    """Open JupyterLab on the notebooks, first copying them there if the folder has none.
+
+    DIR is by default this folder if it holds the notebooks, and else ./notebooks.
+    """
     from summlab.reports.notebooks import copy_shipped, shipped
 
     def holds_notebooks(folder: Path) -> bool:

@@ -46,16 +46,16 @@ class Comparison:
         """A widget of `a`'s slices and examples with the differences as scores, and both systems' traces."""
         from summlab.views.browsing import Examples
 
-        self.a._refresh()
+        a, b = self.a, self.b
+        a._refresh()
         differences = self.examples[["id", *self._columns]]
-        examples = differences.merge(self.a.examples.drop(columns=self.a.setup.columns), on="id")
-        caption = f"{self.a.setup.system} minus {self.b.setup.system}"
+        examples = differences.merge(a.examples.drop(columns=a.setup.columns), on="id")
         source = Examples(
-            lambda id: self.view(id).traces,
-            lambda id: [self.a._text(id), self.b._text(id)],
-            annotate=self.a._typed,
+            lambda id: self.view(id).traces, lambda id: [a._text(id), b._text(id)], annotate=a._typed
         )
-        return views.browser(examples, source, caption, browsed(self._columns))
+        return views.browser(
+            examples, source, f"{a.setup.system} minus {b.setup.system}", browsed(self._columns)
+        )
 
     def __repr__(self) -> str:
         return f"{self._title()}\n{self.scores!r}"
@@ -93,14 +93,12 @@ def compare(
     `shared_only` asks for the articles that all have.
     """
     if isinstance(a, Mapping) and a and b is None:
-        given = {str(name): runs if isinstance(runs, list | tuple) else [runs] for name, runs in a.items()}
-        systems = {name: list(map(_opened, runs)) for name, runs in given.items()}
-        return SeedTable(
-            systems, next(iter(systems)) if against is None else against, measure, metrics, shared_only
-        )
+        systems = {str(name): _opened(runs) for name, runs in a.items()}
+        against = next(iter(systems)) if against is None else against
+        return SeedTable(systems, against, measure, metrics, shared_only)
     if b is None or against is not None:
         raise SummlabError("Give compare two results, or one mapping from names to results and their seeds.")
-    both = a, b = _opened(a), _opened(b)
+    both = a, b = _opened([a, b])
     text = "reference" if a.setup.referenced and b.setup.referenced else "article"
     first, second = paired_rows(both, shared_only, [text])
     measure, columns = measure or a.setup.measure, shared_columns(both)
@@ -128,7 +126,9 @@ def compare(
     return Comparison(a, b, measure, stated(table, settings), examples, columns)
 
 
-def _opened(results: object) -> Results:
-    if not isinstance(results, Results | str | PathLike):
-        raise SummlabError(f"Cannot compare a {type(results).__name__}; give what summlab.evaluate returned.")
-    return results if isinstance(results, Results) else load_results(results)
+def _opened(given: Any) -> list[Results]:
+    """One result or a list of them, with each folder opened."""
+    every = given if isinstance(given, list | tuple) else [given]
+    if wrong := [type(each).__name__ for each in every if not isinstance(each, Results | str | PathLike)]:
+        raise SummlabError(f"Cannot compare a {wrong[0]}; give what summlab.evaluate returned.")
+    return [each if isinstance(each, Results) else load_results(each) for each in every]

@@ -68,7 +68,10 @@ def experiment(
     Everything is checked first. Finished work is reused; that of an edited system moves to `out/earlier`.
     """
     corpus, root = load_corpus(corpus), Path(out).expanduser()
-    frame, wanted, numbers = corpus[split], listed(metrics), _seeds(seeds)
+    given = pd.Index(seeds if isinstance(seeds, Iterable) else [])
+    if given.empty or given.inferred_type != "integer" or given.has_duplicates:
+        raise SummlabError(f"seeds is {seeds!r}; give a list of seeds that differ, such as [0, 1, 2].")
+    frame, wanted, numbers = corpus[split], listed(metrics), given.tolist()
     load_once = cache(summlab.load)  # several prompts share one copy of their model
     named = [(str(name), recipe) for name, recipe in systems.items()] + _baselines(listed(baselines))
     if not systems or len(recipes := dict(named)) < len(named):
@@ -109,20 +112,10 @@ def _variants(system: System | None, recipe: Any, seeds: list[int], runs: list[R
     """The subfolder, the system and the decoding settings of each result that a recipe gives."""
     if system is None:
         return ((f"seed-{seed}", summlab.load(run), {}) for seed, run in zip(seeds, runs, strict=True))
-    if system.samples(**(decoding := _decoding(recipe))):
+    decoding = {key: value for key, value in recipe.items() if key != "model"}
+    if system.samples(**decoding):
         return ((f"seed-{seed}", system, decoding | {"seed": seed}) for seed in seeds)
     return [("", system, decoding)]
-
-
-def _decoding(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in recipe.items() if key not in ("model", "device")}
-
-
-def _seeds(seeds: Any) -> list[int]:
-    given = pd.Index(seeds if isinstance(seeds, Iterable) else [])
-    if given.empty or given.inferred_type != "integer" or given.has_duplicates:
-        raise SummlabError(f"seeds is {seeds!r}; give a list of seeds that differ, such as [0, 1, 2].")
-    return given.tolist()
 
 
 def _baselines(baselines: list[Any]) -> list[tuple[str, Any]]:
@@ -135,19 +128,19 @@ def _baselines(baselines: list[Any]) -> list[tuple[str, Any]]:
     return named
 
 
-def _checked(name: str, recipe: Any, seeds: list[int], load: Callable[..., System]) -> System | None:
+def _checked(name: str, recipe: Any, seeds: list[int], load: Callable[[str], System]) -> System | None:
     """The system, if it needs no training. Keywords that it would refuse are refused now."""
     model = _defined(recipe.get("model")) if isinstance(recipe, Mapping) and "seed" not in recipe else None
     if model is None or isinstance(model, type):
         check_recipe(name, recipe, seeds)
         return None
     try:
-        opened = partial(load if isinstance(model, str) else summlab.load, device=recipe.get("device"))
-        system = model if isinstance(model, System) else opened(model)
-        system.settings(_decoding(recipe))
+        if not isinstance(model, System):
+            model = load(model) if isinstance(model, str) else summlab.load(model)
+        model.settings({key: value for key, value in recipe.items() if key != "model"})
     except SummlabError as error:
         raise SummlabError(f"{name}: {error}") from None
-    return system
+    return model
 
 
 def _defined(model: Any) -> Any:

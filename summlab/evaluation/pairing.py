@@ -33,9 +33,7 @@ def paired_rows(every: Sequence[Results], shared_only: bool, texts: Sequence[str
     for text in texts:  # a model keeps any marks that its articles have
         found = pd.DataFrame([unmarked(list(table[text])) for table in tables], columns=ids)
         if (differs := (found != found.iloc[0]).any()).any():
-            raise SummlabError(
-                f"Id {differs.idxmax()!r} has another {text} in one result; use the same data."
-            )
+            raise SummlabError(f"Id {differs.idxmax()!r} has another {text} in one result; use one corpus.")
     return tables
 
 
@@ -51,9 +49,8 @@ def shown_columns(every: Sequence[Results], measure: str, metrics: MetricNames) 
         raise unknown("measure", measure, MEASURES)
     if not (shared := headlines(shared_columns(every), measure)):
         raise SummlabError("The results have no metric in common; evaluate all with the same metrics.")
-    apart = [
-        name for name in headlines(c for each in every for c in each.setup.columns) if name not in shared
-    ]
+    measured = headlines(column for each in every for column in each.setup.columns)
+    apart = [name for name in measured if name not in shared]
     for name in (wanted := listed(metrics)):
         if name in apart:
             raise SummlabError(f"Not all results measured {name} in the same way; evaluate all with it.")

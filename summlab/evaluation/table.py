@@ -22,6 +22,7 @@ from summlab.scoring.tables import scoring_settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Cell = tuple[str, str]  # a system and a metric
 _TABLE = "\\begin{table*}\n\\centering\\footnotesize\n%s\n\\caption{%s}\n\\end{table*}\n"
 # The commands for Cyrillic need a package, so those letters stay as they are, like those of Chinese.
 _LATEX = {at: f"{{{tex}}}" for at, tex in get_builtin_uni2latex_dict().items() if "cyr" not in tex.lower()}
@@ -57,7 +58,8 @@ class SeedTable:
             for metric, column in columns.items()
         }
         single = [name for name, runs in systems.items() if len(runs) == 1 and not runs[0].setup.is_baseline]
-        self.scores = _frame({key: _score(each) for key, each in values.items()})
+        spreads = {key: {"runs": v.shape[1], "sd": pd.DataFrame(v).mean().std()} for key, v in values.items()}
+        self.scores = _frame({at: spreads[at] | _interval(Estimate.of(values[at]), "mean") for at in values})
         self.differences = _differences(values, self.against, single)
 
         methods = [setup.metrics.get(column, "") for column in columns.values()]
@@ -123,9 +125,7 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\|<\[*`$&]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _differences(
-    values: Mapping[tuple[str, str], np.ndarray], against: str, single: list[str]
-) -> pd.DataFrame:
+def _differences(values: Mapping[Cell, np.ndarray], against: str, single: list[str]) -> pd.DataFrame:
     """A system that is `single` has one run, so nothing shows how much its other seeds would differ."""
     others = [(name, metric) for name, metric in values if name != against]
     gaps = [Estimate.of(values[name, metric], values[against, metric]) for name, metric in others]
@@ -137,20 +137,14 @@ def _differences(
     return _frame(rows)
 
 
-def _score(values: np.ndarray) -> dict[str, float]:
-    spread = {"runs": values.shape[1], "sd": pd.DataFrame(values).mean().std()}
-    return spread | _interval(Estimate.of(values), "mean")
-
-
 def _interval(estimate: Estimate, name: str) -> dict[str, Any]:
     margin = estimate.margin()
     return {name: estimate.mean, "low": estimate.mean - margin, "high": estimate.mean + margin}
 
 
-def _frame(rows: Mapping[tuple[str, str], Mapping[str, object]]) -> pd.DataFrame:
-    return pd.DataFrame(
-        list(rows.values()), pd.MultiIndex.from_tuples(list(rows), names=["system", "metric"])
-    )
+def _frame(rows: Mapping[Cell, Mapping[str, object]]) -> pd.DataFrame:
+    index = pd.MultiIndex.from_tuples(list(rows), names=["system", "metric"])
+    return pd.DataFrame(list(rows.values()), index)
 
 
 def _fixed(value: float, sign: str = "") -> str:

@@ -49,9 +49,7 @@ def execute(text: str, parameters: dict[str, Any], path: Path, channel: Path) ->
                 iopub_timeout=300,  # by default, output that lags a cell by four seconds is an error
                 progress_bar={"desc": path.parent.name, "leave": False, "disable": None},
             )
-    except TimeoutError:
-        error = "The kernel's output stopped arriving; print less, or run again."
-    except RuntimeError as failure:  # how the kernel's death, or its failure to start, is reported
+    except (RuntimeError, TimeoutError) as failure:  # the kernel died, did not start, or went silent
         error = f"{failure}; memory may have run out. See {log_path}."
     notebook = nbformat.read(path, as_version=4)
     if replies and not error and notebook.metadata.papermill.exception:

@@ -4,21 +4,27 @@ import hashlib
 import itertools
 import json
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+import yaml
+
+from summlab.base import user_code
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import decode
+from summlab.base.settings import convert
 from summlab.reports import notebooks
 from summlab.reports.notebooks import Notebook
-from summlab.reports.values import parse, plain, typed
 
 MOST_RUNS = 1_000
+CORPORA = ("data", "pairs", "corpus")  # the parameters that name a corpus
 _KEYS = ("title", "notebook", "parameters", "grid")
 Axis = list[tuple[str, dict[str, Any]]]  # of the grid: for each value or variant, its label and what it sets
 
@@ -36,10 +42,7 @@ class Plan:
     jobs: list[Job]
     folder: Path  # where the reports go unless the user says
     title: str = ""  # the user's, from a parameter file
-
-    @property
-    def sweep(self) -> bool:
-        return bool(self.jobs[0].labels)
+    sweep: bool = False
 
     @property
     def indexed(self) -> bool:
@@ -55,7 +58,7 @@ def plan(targets: Sequence[str], pairs: Sequence[tuple[str, str]] = ()) -> Plan:
     if len(targets) > 1:
         raise SummlabError("A parameter file runs alone; name its notebooks inside it, under `notebook`.")
     file = Path(targets[0])
-    fields = _mapping(parse(decode(file.read_bytes(), str(file)), str(file)), str(file))
+    fields = _mapping(_parse(decode(file.read_bytes(), str(file)), str(file)), str(file))
     for key in fields.keys() - _KEYS:
         raise unknown("key", key, _KEYS)
     if not (names := fields.get("notebook")):
@@ -64,13 +67,13 @@ def plan(targets: Sequence[str], pairs: Sequence[tuple[str, str]] = ()) -> Plan:
     paths = [path for name in names for path in notebooks.find(str(name), file.parent)]
     grid = {name: _axis(name, values) for name, values in _mapping(fields.get("grid"), "grid").items()}
     jobs = _jobs(paths, options, _mapping(fields.get("parameters"), "parameters"), grid, file.parent)
-    return Plan(jobs, Path("runs", file.stem), str(fields.get("title", "")))
+    return Plan(jobs, Path("runs", file.stem), str(fields.get("title", "")), sweep=bool(grid))
 
 
 def _mapping(given: Any, name: str) -> dict[str, Any]:
-    if isinstance(given, dict) or given in (None, "", "~", "null"):
-        return {str(key): value for key, value in given.items()} if isinstance(given, dict) else {}
-    raise SummlabError(f"{name} must be lines of `name: value`.")
+    if not isinstance(given, dict) and _plain(given) is not None:
+        raise SummlabError(f"{name} must be lines of `name: value`.")
+    return {str(key): value for key, value in given.items()} if isinstance(given, dict) else {}
 
 
 def _axis(name: str, given: Any) -> Axis:
@@ -78,7 +81,7 @@ def _axis(name: str, given: Any) -> Axis:
         raise SummlabError(f"In the grid, {name} needs a list of values, or named variants.")
     if isinstance(given, dict):
         return [(str(label), _mapping(sets, f"The variant {label}")) for label, sets in given.items()]
-    return [(str(x) if isinstance(x, str) else json.dumps(plain(x)), {name: x}) for x in given]
+    return [(str(x) if isinstance(x, str) else json.dumps(_plain(x)), {name: x}) for x in given]
 
 
 def _jobs(
@@ -115,7 +118,7 @@ def _jobs(
 
 def _values(book: Notebook, pairs: Iterable[tuple[str, Any]], folder: Path | None) -> dict[str, Any]:
     """The values that this notebook declares, each as the type of its default."""
-    own = ({name: typed(name, x, book.defaults[name], folder)} for name, x in pairs if name in book.defaults)
+    own = ({name: _typed(name, x, book.defaults[name], folder)} for name, x in pairs if name in book.defaults)
     return reduce(_merged, own, {})
 
 
@@ -131,3 +134,68 @@ def _name(labels: dict[str, str]) -> str:
     text = "_".join(f"{axis}-{label}" for axis, label in labels.items())
     safe = re.sub(r"[^A-Za-z0-9_.+-]+", "-", text)[:80].strip(".-")
     return safe if safe == text else f"{safe}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
+
+
+class Scalar(str):
+    """Text as written, with the `value` that it has where any type will do: `03` may be a notebook, or 3."""
+
+    value: Any
+
+
+class _Loader(yaml.SafeLoader):
+    """Gives lists and mappings of scalars. In their values, numbers and `None` are read as in Python."""
+
+    def compose_mapping_node(self, anchor: Any) -> Any:
+        node = super().compose_mapping_node(anchor)
+        if len({str(key.value) for key, _ in node.value}) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a name is repeated", problem_mark=node.start_mark)
+        return node
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        if node.id != "scalar" or not node.tag.endswith(("str", "int", "float", "timestamp", "bool", "null")):
+            return super().construct_object(node, deep=True)
+        text = Scalar(node.value)
+        text.value = super().construct_object(node) if node.tag.endswith(("bool", "null")) else node.value
+        if not node.style and text in ("None", "none"):
+            text.value = None
+        elif not node.style and re.fullmatch(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", text):
+            text.value = float(text) if re.search("[.eE]", text) else int(text)
+        return text
+
+
+def _parse(text: str, name: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError, KeyError, ValueError) as error:
+        cause = " ".join(str(error).replace('"<unicode string>", ', "").split())
+        raise SummlabError(f"{name} is not plain YAML ({cause}); mend it, or put text in quotes.") from None
+
+
+def _typed(name: str, given: Any, default: Any, folder: Path | None) -> Any:
+    """`given` as the type of `default`. It is from a file in `folder`, or else text from the command line."""
+    kind, is_path = type(default), name in (*CORPORA, "model")
+    if kind is str and isinstance(given, str):
+        return None if folder and given in ("", "~", "null") else _located(str(given), folder, is_path)
+    value = _plain(given if folder else _parse(given, f"The value of {name}"), folder, is_path)
+    if default is None or type(value) is kind or (value is None and given and kind is not bool):
+        return value
+    return convert(name, value, kind)
+
+
+def _plain(given: Any, folder: Path | None = None, is_path: bool = False) -> Any:
+    if isinstance(given, list):
+        return [_plain(item, folder, is_path) for item in given]
+    if isinstance(given, dict):
+        return {str(key): _plain(item, folder, is_path) for key, item in given.items()}
+    value = given.value if isinstance(given, Scalar) else None
+    return _located(value, folder, is_path) if isinstance(value, str) else value
+
+
+def _located(text: str, folder: Path | None, is_path: bool) -> str:
+    """`~/` expanded, and a path in a parameter file taken from beside the file if it is there."""
+    # A bare word such as "pointer" is a name, even where a folder of that name lies beside the file.
+    if folder and text and (is_path or re.search(r"\w[/\\]|[/\\]\w|\w\.\w", text)):
+        with suppress(OSError):  # the text may be too long for a path
+            if (folder / (user_code.parted(text) or [text])[0]).exists():
+                return os.path.normpath((folder / text).absolute())
+    return str(Path(text).expanduser()) if text.startswith("~/") else text

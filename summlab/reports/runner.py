@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -13,10 +12,8 @@ from summlab.base.files import check_output
 from summlab.base.identity import digest
 from summlab.base.records import stamped
 from summlab.evaluation.runner import EXPERIMENT, claimed
-from summlab.reports import index, kernel, pages
-from summlab.reports.figures import recorded
-from summlab.reports.inputs import contents, leaves
-from summlab.reports.outcome import Outcome, load_outcome
+from summlab.reports import kernel, pages, recorded
+from summlab.reports.outcome import Outcome, contents, leaves, load_outcome
 from summlab.reports.plan import Job, Plan
 
 log = logging.getLogger(__name__)
@@ -34,7 +31,8 @@ def run(plan: Plan, folder: Path) -> dict[str, Outcome]:
     inputs = {str(job.notebook.path) for job in plan.jobs}
     inputs |= {str(value) for each in intended.values() for value in each.parameters.values()}
     if plan.indexed:
-        index.check(plan, folder, inputs)
+        for name, ours in ({"index.html": pages.ours} | (pages.TABLES if plan.sweep else {})).items():
+            check_output(folder / name, ours, inputs)
     for name in intended.keys() - outcomes.keys():
         _check(folder / name, inputs)
     for number, job in enumerate(plan.jobs, 1):
@@ -44,12 +42,12 @@ def run(plan: Plan, folder: Path) -> dict[str, Outcome]:
             continue
         with claimed(folder, home, partial(_resumable, home, wanted), _parts(home, wanted, plan)):
             if plan.indexed:
-                index.write(plan, outcomes, folder)
+                pages.write_index(plan, outcomes, folder)
             log.info("%s", label)
             outcome = outcomes[job.name] = _execute(job, home, wanted, plan)
         log.info("%s: %s after %.0f s. %s", label, outcome.status, outcome.seconds, outcome.error or "")
     if plan.indexed:
-        index.write(plan, outcomes, folder)
+        pages.write_index(plan, outcomes, folder)
     return outcomes
 
 
@@ -95,9 +93,9 @@ def _check(home: Path, inputs: Collection[str]) -> None:
     check_output(home / "kernel.log", lambda _: begun, inputs)
 
 
-def _execute(job: Job, home: Path, intended: Outcome, plan: Plan) -> Outcome:
+def _execute(job: Job, home: Path, outcome: Outcome, plan: Plan) -> Outcome:
     """The outcome is saved first as unfinished and last as finished, so a kill between them loses one run."""
-    outcome = replace(intended, started=datetime.now(UTC).isoformat(timespec="seconds"))
+    outcome.started = datetime.now(UTC).isoformat(timespec="seconds")
     outcome.save(home)
     channel, start = home / ".figures.jsonl", time.monotonic()
     channel.write_text("")

@@ -246,11 +246,11 @@ def test_a_function_of_unknown_identity_is_run_every_time(tmp_path):
 
 
 def test_a_model_that_is_not_trained_is_sampled_with_each_seed_or_decoded_once(tmp_path):
-    sampled = {"model": "wiki", "temperature": 1.5, "max_length": 12}
+    sampled = {"model": "headline", "temperature": 1.5, "max_length": 12}
     done = tried(tmp_path, {"sampled": sampled, "searched": {"model": "wiki"}}, seeds=[4, 5])
     assert not done.runs and [len(runs) for runs in done.results.values()] == [2, 1]
     test = summlab.load_corpus("sample-news").test
-    alone = summlab.evaluate("wiki", test, sample=2, temperature=1.5, max_length=12, seed=5)
+    alone = summlab.evaluate("headline", test, sample=2, temperature=1.5, max_length=12, seed=5)
     first, second = (list(each.examples["output"]) for each in done.results["sampled"])
     assert first != second == list(alone.examples["output"])
 
