@@ -34,9 +34,10 @@ def _run_from_2(run: Record) -> None:
 
 
 def _run_from_4(run: Record) -> None:
-    """Two classes were renamed. Neither the code of a user's class nor the starting weights were recorded."""
+    """Two classes had other names, sentences came in any order, and a run's inputs were not recorded."""
     renamed = {"Naive": "SentenceExtractor", "Refined": "SentenceAttention"}
     run["architecture"] = renamed.get(run["architecture"], run["architecture"])
+    run["decoding"].setdefault("in_order", False)
     used = {"class": run["custom"], "start_from": run["provenance"].get("start_from")}
     run["provenance"]["inputs"] = {name: None for name, value in used.items() if value}
 
@@ -46,7 +47,7 @@ def _results_from_3(results: Record) -> None:
     setup = results["setup"]
     recipe, origin, job = setup.pop("recipe", None), setup.get("origin"), setup.pop("job", None)
     if setup.get("decoding"):
-        setup["decoding"]["long"] = "cut"
+        setup["decoding"] |= {"long": "cut", "in_order": False}
     with suppress(OSError, ValueError, KeyError):
         if recipe and json.loads(Path(origin, "run.json").read_bytes())["custom"]:
             return

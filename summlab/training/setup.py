@@ -31,6 +31,7 @@ from summlab.training.tokenised import Tokenised
 
 log = logging.getLogger(__name__)
 DEFAULT_PRESET = "pointer-quick"
+_NOT_SETTINGS = "preset", "model", "start_from", "device", "progress"  # among the keywords of `train`
 _SAMPLE = 1_000  # summaries that lengths are fitted to
 _NEAR = 1.5  # the factor within which a fixed length suits their median
 Parent = Run | str | None  # what a run starts from; a string is "hf:NAME"
@@ -94,9 +95,7 @@ def budgeted(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_recipe(recipe: Mapping[str, Any]) -> tuple[Settings, OwnClass, Parent]:
     """What these keywords of `train` would start a new run with."""
-    changes = {
-        k: v for k, v in recipe.items() if k not in ("preset", "model", "start_from", "device", "progress")
-    }
+    changes = {name: value for name, value in recipe.items() if name not in _NOT_SETTINGS}
     model = class_of(recipe.get("model"))
     parent = open_parent(recipe.get("start_from"), model)
     return choose_settings(recipe.get("preset"), budgeted(changes), model, None, parent), model, parent
@@ -104,11 +103,9 @@ def read_recipe(recipe: Mapping[str, Any]) -> tuple[Settings, OwnClass, Parent]:
 
 def check_recipe(name: str, recipe: Mapping[str, Any], seeds: Sequence[int]) -> Settings:
     """Refuse keywords that `train` would refuse, or that would not give a summarizer."""
+    reserved = {"seed", "out", "resume", "overwrite", "progress"}
     try:
-        if (
-            not isinstance(recipe, Mapping)
-            or {"seed", "out", "resume", "overwrite", "progress"} & recipe.keys()
-        ):
+        if not isinstance(recipe, Mapping) or reserved & recipe.keys():
             raise SummlabError("give a mapping of a preset and settings, with no seed or folder.")
         for seed in seeds:
             settings, model, _ = read_recipe({**recipe, "seed": seed})

@@ -77,6 +77,7 @@ def test_an_old_run_keeps_its_search_whatever_the_defaults_become(monkeypatch):
     monkeypatch.setattr(Decoding.__init__, "__defaults__", tuple(defaults.values()))
     decoding = summlab.load_run(FORMATS / "run-1/run").settings.decoding
     assert (Decoding().splicing, decoding.splicing, decoding.dangling_pronouns) == ("asides", "free", True)
+    assert not decoding.in_order
 
 
 def test_the_digests_of_a_stored_run_still_name_its_articles():
