@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal, NamedTuple, get_args
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +38,6 @@ class BeamNode(NamedTuple):
     fate: Fate  # chosen: on the path of the summary
     parts: dict[str, float] | None = None  # they add up to the score: "model", then each feature or rule
 
-    @classmethod
-    def of(cls, parent: Any, word: Any, score: Any, fate: Any, parts: Any = None) -> "BeamNode":
-        """From its JSON."""
-        amounts = None if parts is None else {name: float(amount) for name, amount in parts.items()}
-        return cls(int(parent), str(word), float(score), fate, amounts)
-
 
 class Usage(NamedTuple):
     """The tokens that a server counted for one summary."""
@@ -59,11 +54,6 @@ class Part(NamedTuple):
     steps: tuple[int, int]  # `output[start:end]` are the words that were kept from it
     kept: list[int]  # the positions of those words in the part's own output
 
-    @classmethod
-    def of(cls, span: Any, summary: Any, steps: Any, kept: Any) -> "Part":
-        """From its JSON."""
-        return cls(_spans([span])[0], str(summary), _spans([steps])[0], [int(at) for at in kept])
-
 
 class Verdict(NamedTuple):
     """How well the article supports one sentence of a summary."""
@@ -75,9 +65,9 @@ class Verdict(NamedTuple):
     doubts: list[tuple[int, int]] = []  # noqa: RUF012  # the unsupported words' characters in the summary
 
     @classmethod
-    def of(cls, span: Any, score: Any, supported: Any, evidence: Any, doubts: Any = ()) -> "Verdict":
+    def of(cls, *values: Any) -> "Verdict":
         """From its JSON."""
-        return cls(_spans([span])[0], float(score), bool(supported), _spans(evidence), _spans(doubts))
+        return _reader(cls)(values)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,49 +124,35 @@ class Trace:
     parts: list[Part] | None = None  # of a long document; `source` holds only those that gave a sentence
 
     def __post_init__(self) -> None:
-        steps, units = len(self.output), len(self.source)
-        shapes = {"attention": (steps, units), "salience": (units,)} | dict.fromkeys(_PER_OUTPUT, (steps,))
-        for name, shape in shapes.items():
-            if (values := getattr(self, name)) is not None and values.shape != shape:
-                raise SummlabError(f"A trace's {name} has shape {values.shape}, and its words need {shape}.")
-        for name, size, text in (("spans", units, self.article), ("output_spans", steps, self.summary)):
-            spans = getattr(self, name)
-            if len(spans) != size or not _inside(spans, text):
-                raise SummlabError(f"A trace's {name} do not fit its text.")
-        if (heads := self.head_units) is not None or self.head_attention is not None:
-            fits = heads is not None and heads.ndim == 4 and heads.shape == np.shape(self.head_attention)  # type: ignore[arg-type]
-            if heads is None or not fits or len(heads) != steps or not ((heads >= 0) & (heads < units)).all():
-                raise SummlabError("A trace's heads do not fit its words.")
-        if any(part is not None for part in (self.influence, self.influence_spans, self.influence_by)):
-            spans = self.influence_spans or []
-            inside = spans and _inside(spans, self.article)
-            shaped = np.shape(self.influence) == (steps, len(spans))  # type: ignore[arg-type]
-            if not (inside and shaped and self.influence_by in get_args(By)):
-                raise SummlabError("A trace's influence does not fit its words and spans.")
-        for name in ("alternatives", "reasons"):
-            if (values := getattr(self, name)) is not None and len(values) != steps:
-                raise SummlabError(f"A trace's {name} do not fit its output.")
-        if self.head_effects is not None and self.head_effects.ndim != 2:
-            raise SummlabError("A trace's head_effects are not a table of layers and heads.")
-        if any(not -1 <= node.parent < index for index, node in enumerate(self.beam or [])):
-            raise SummlabError("A trace's beam is not a tree.")
-        choices = [
-            (self.unit, Unit),
-            (self.ending or "stop", Ending),
-            *((n.fate, Fate) for n in self.beam or []),
-        ]
-        if any(value not in get_args(kind) for value, kind in choices):
-            raise SummlabError("A trace has an unknown unit, ending or fate.")
-        if not 0 <= self.forced <= steps or any(not 0 <= start <= end for start, end in self.hidden or []):
-            raise SummlabError("A trace's forced count or hidden spans do not fit its text.")
-        if not _inside(list((self.attended or {}).values()), self.article):
-            raise SummlabError("A trace's attended spans do not fit its text.")
-        for part in self.parts or []:
-            if not (_inside([part.span], self.article) and _inside([part.steps], self.output)):
-                raise SummlabError("A trace's parts do not fit its text.")
-        for span, _, _, evidence, doubts in self.support or []:
-            if not (_inside([span, *doubts], self.summary) and _inside(evidence, self.article)):
-                raise SummlabError("A trace's support does not fit its text.")
+        steps, units, causes = len(self.output), len(self.source), self.influence_spans or []
+        heads, verdicts, parts = self.head_units, self.support or [], self.parts or []
+        shapes = {"attention": (steps, units), "salience": (units,), "influence": (steps, len(causes))}
+        shapes |= dict.fromkeys(_PER_OUTPUT, (steps,))
+        fits = {
+            name: getattr(self, name) is None or getattr(self, name).shape == shape
+            for name, shape in shapes.items()
+        }
+        fits |= {
+            "spans": len(self.spans) == units and _inside(self.spans, self.article),
+            "output_spans": len(self.output_spans) == steps and _inside(self.output_spans, self.summary),
+            "hidden": all(0 <= start <= end for start, end in self.hidden or []),
+            "forced": 0 <= self.forced <= steps,
+            "alternatives": self.alternatives is None or len(self.alternatives) == steps,
+            "reasons": self.reasons is None or len(self.reasons) == steps,
+            "beam tree": all(-1 <= node.parent < at for at, node in enumerate(self.beam or [])),
+            "head_attention": np.shape(self.head_attention) == np.shape(heads),  # type: ignore[arg-type]
+            "head_units": heads is None
+            or (heads.ndim == 4 and len(heads) == steps and bool(((heads >= 0) & (heads < units)).all())),
+            "head_effects": self.head_effects is None or self.head_effects.ndim == 2,
+            "influence_spans": _inside(causes, self.article),
+            "influence_by": (self.influence is not None) == bool(causes) == bool(self.influence_by),
+            "attended": _inside(list((self.attended or {}).values()), self.article),
+            "parts": all(_inside([p.span], self.article) and _inside([p.steps], self.output) for p in parts),
+            "support": all(_inside([v.span, *v.doubts], self.summary) for v in verdicts)
+            and all(_inside(v.evidence, self.article) for v in verdicts),
+        }
+        if wrong := [name for name, right in fits.items() if not right]:
+            raise SummlabError(f"A trace's {wrong[0]} does not fit its words and text.")
 
     def __repr__(self) -> str:
         return (
@@ -199,7 +175,7 @@ class Trace:
         record = read_record(path, "trace", VERSION)
         try:
             return cls(**{name: _restore(name, value, record) for name, value in record.items()})
-        except (ValueError, TypeError, LookupError, OverflowError, AttributeError) as error:
+        except (ValueError, TypeError) as error:
             raise SummlabError(f"{path} is a damaged trace ({error}); save it again.") from None
 
 
@@ -240,34 +216,21 @@ def _listed(array: np.ndarray) -> list:
     return np.where(np.isnan(array), None, array).tolist()  # type: ignore[call-overload]
 
 
-def _spans(value: Any) -> Spans:
-    return [(int(start), int(end)) for start, end in value]
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    from pydantic import TypeAdapter
 
-
-# How each field is made from its JSON. The rest are text.
-_READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(_ARRAYS, lambda value: np.array(value, np.float32)),
-    **dict.fromkeys(["spans", "output_spans", "hidden", "influence_spans", "heads_off"], _spans),
-    **dict.fromkeys(["source", "output", "unknown"], lambda words: [str(word) for word in words]),
-    **{"truncated_at": int, "forced": int, "score": float, "reference_score": float},
-    "head_units": lambda value: np.array(value, np.int32),
-    "support": lambda verdicts: [Verdict.of(*verdict) for verdict in verdicts],
-    "beam": lambda nodes: [BeamNode.of(*node) for node in nodes],
-    "alternatives": lambda steps: [[(str(word), float(chance)) for word, chance in step] for step in steps],
-    "reasons": lambda steps: [{word: str(reason) for word, reason in step.items()} for step in steps],
-    "parts": lambda parts: [Part.of(*part) for part in parts],
-    "pieces": lambda ids: [int(number) for number in ids],
-    "attention_head": lambda pair: (int(pair[0]), None if pair[1] is None else int(pair[1])),
-    "usage": lambda counts: Usage(*map(int, counts)),
-    "attended": lambda spans: dict(zip(map(int, spans), _spans(spans.values()), strict=True)),
-}
+    return TypeAdapter(kind).validate_python
 
 
 def _restore(name: str, value: Any, record: dict[str, Any]) -> Any:
     """A JSON value as its field's type."""
-    if value is None:
-        if Trace.__dataclass_fields__[name].default is not None:
-            raise ValueError(f"it has no {name}")
-        return None
-    restored = _READERS.get(name, str)(value)
-    return restored.reshape(0, len(record["source"])) if name == "attention" and value == [] else restored
+    try:
+        if name not in _ARRAYS:
+            return _reader(Trace.__annotations__[name])(value)
+        array = None if value is None else np.array(value, np.int32 if name == "head_units" else np.float32)
+        return (
+            np.zeros((0, len(record["source"])), np.float32) if name == "attention" and value == [] else array
+        )
+    except (ValueError, TypeError, KeyError, OverflowError):
+        raise ValueError(f"its {name!r:.30} is not valid") from None

@@ -124,7 +124,7 @@ def test_coverage_is_the_attention_of_earlier_steps():
         ({"support": [[[0, 8], 0.5, False, [], [[0, 99]]]]}, "support does not fit"),
         ({"support": [[[0, 8], 0.5, False, [[0, 99]]]]}, "support does not fit"),
         ({"format": "summlab-run"}, "not in summlab's trace format"),
-        ({"head_units": [[[[7]]]] * 2, "head_attention": [[[[1]]]] * 2}, "damaged.*heads"),
+        ({"head_units": [[[[7]]]] * 2, "head_attention": [[[[1]]]] * 2}, "damaged.*head_units"),
         (
             {"influence": [[1], [1]], "influence_spans": [[0, 99]], "influence_by": "word"},
             "damaged.*influence",
@@ -136,7 +136,7 @@ def test_coverage_is_the_attention_of_earlier_steps():
         ({"hidden": [[5, 2]]}, "damaged.*hidden"),
         ({"alternatives": []}, "damaged.*alternatives"),
         ({"beam": [[0, "zoë", -1, "kept"]]}, "damaged.*tree"),
-        ({"beam": [[-1, "zoë", -1, "<b>"]]}, "damaged.*fate"),
+        ({"beam": [[-1, "zoë", -1, "<b>"]]}, "damaged.*beam"),
         ({"unit": "<b>"}, "damaged.*unit"),
         ({"forced": 3}, "damaged.*forced"),
         ({"system": None}, "damaged.*system"),

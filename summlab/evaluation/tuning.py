@@ -27,7 +27,8 @@ from summlab.search.features import Feature, Features
 from summlab.search.lattice import Hypothesis
 from summlab.summarizer import Summarizer, load
 from summlab.summarizer.encoded import EncodedBatch, read_batches
-from summlab.summarizer.searching import empty_beam
+from summlab.summarizer.searching import Search, empty_beam
+from summlab.summarizer.system import System
 
 ABS_PLUS = ("unigram", "bigram", "trigram", "reorder", "entity")
 _REACH = 1.5  # how far a weight may move in a round: the pool says little about distant weights
@@ -66,7 +67,7 @@ def tune(
     `metric` is such as "rouge2" (its F1) or "rouge1_recall", or "support" (times 100); several are averaged,
     with a mapping's weights. Other keywords are decoding settings.
     """
-    summarizer = model if hasattr(model, "traces") else load(model)
+    summarizer = model if isinstance(model, System) else load(model)
     if not isinstance(summarizer, Summarizer):
         raise SummlabError("A baseline has no search to tune; give a trained model.")
     names = _known("feature", features, summarizer.features)
@@ -103,11 +104,8 @@ def tune(
 
     history = pd.DataFrame(list(tried), columns=names).assign(score=list(tried.values())).rename_axis("round")
     tuned = copy(summarizer)
-    tuned.name, tuned.decoding, tuned.features = (
-        f"{summarizer.name}+",
-        weighted(start),
-        dict(summarizer.features),
-    )
+    tuned.name, tuned.decoding = f"{summarizer.name}+", weighted(start)
+    tuned.features, tuned.rules = dict(summarizer.features), list(summarizer.rules)
     return Tuned(tuned, dict(tuned.decoding.features), history)
 
 
@@ -148,24 +146,19 @@ def feature_totals(
     encoded: EncodedBatch, found: Sequence[Sequence[Hypothesis]], features: Sequence[Feature]
 ) -> NDArray:
     """(batch, hypotheses, features): each feature's sum over the words of each hypothesis."""
-    most, source, specials = max(map(len, found)), encoded.batch.extended, encoded.batch.specials
+    most, specials, beam = max(map(len, found)), encoded.batch.specials, empty_beam(encoded)
     paths = [[specials.start, *each[min(at, len(each) - 1)].tokens] for each in found for at in range(most)]
     words = pad_sequence(list(map(torch.tensor, paths)), True, specials.pad).view(len(found), most, -1)
-    words, ordinary = (
-        words.to(source.device),
-        (source[..., None] != source.new_tensor(specials)).all(-1)[:, None],
-    )
-    rule, beam = Features(source, encoded.positions, ()), empty_beam(encoded)
+    words, totals = words.to(encoded.model.device), np.zeros((len(found), most, len(features)))
+    rule = Features(encoded.batch.extended, encoded.positions, [("", feature, 1) for feature in features])
     rule.begin(beam)
-    totals = torch.zeros(len(found), most, len(features), device=source.device)
+    kinds = beam.memory["features.words"].masked_fill(beam.memory["features.special"], -1)[:, None]
     for at in range(1, words.shape[-1]):
-        context, here = (
-            rule.context(beam, words[..., at - 1]),
-            (source[:, None] == words[..., at, None]) & ordinary,
+        beam.tokens, written = words[..., :at], kinds == words[..., at, None]
+        totals += (
+            torch.stack([each.where(written, 0).sum(-1) for each in rule.bonuses(beam)], -1).cpu().numpy()
         )
-        values = torch.stack([feature(context).float().expand_as(here) for feature in features], -1)
-        totals += values.masked_fill(~here[..., None], -torch.inf).amax(2).where(here.any(2, keepdim=True), 0)
-    return totals.cpu().numpy()
+    return totals
 
 
 def _n_best(
@@ -173,8 +166,9 @@ def _n_best(
 ) -> Iterator[tuple[int, dict[tuple, tuple]]]:
     """Each article's number, and its hypotheses from the best down, as {(text, ids): (base, values)}."""
     weights, model = [dict(decoding.features)[name] for name in names], summarizer.model
+    search = Search(summarizer.features, summarizer.rules, summarizer.decoding)
     for part, encoded in read_batches(model, [(article, None) for article in articles], decoding):
-        found = summarizer.search.run(encoded).n_best(decoding.beam)
+        found = search.run(encoded).n_best(decoding.beam)
         totals = feature_totals(encoded, found, [summarizer.features[name] for name in names])
         for row, (at, hypotheses) in enumerate(zip(part, found, strict=True)):
             entries = {}

@@ -6,9 +6,9 @@ takes its best position's value, and a word that is not in the source takes 0.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -23,13 +23,19 @@ from summlab.text import Tokens
 class Context(NamedTuple):
     """What a feature may look at. Tensors are (batch, beam, src), or have 1 for the beam."""
 
-    tokens: Sequence[Tokens]  # each article, with its words, text and offsets
     run: Tensor  # how many of the last written words lead straight up to this position
     last: Tensor  # this position holds the word just written
     written: Tensor  # this position's word has been written
     paired: Tensor  # it has been written after the word before it
     entity: Tensor  # it is a number, or is capitalised inside a sentence
     memory: Memory  # the model's
+    sources: Sequence[Tokens]  # of the whole first batch
+    rows: Tensor  # (batch,) which of those are still being searched
+
+    @property
+    def tokens(self) -> list[Tokens]:
+        """Each article, with its words, text and offsets."""
+        return [self.sources[row] for row in self.rows.tolist()]
 
 
 Feature = Callable[[Context], Tensor]
@@ -94,32 +100,29 @@ class Features(Rule):
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
         scores = self._weighed(scores)
         scores[..., beam.specials.stop] += self.stop_bonus
-        return _add(scores, reduce(torch.add, self._bonuses(beam)), beam) if self.weighted else scores
+        return _add(scores, reduce(torch.add, self.bonuses(beam)), beam) if self.weighted else scores
 
     def stages(self, scores: Tensor, beam: Beam) -> Iterator[Stage]:
         yield Stage("model_weight", scores := self._weighed(scores))
         scores[..., beam.specials.stop] += self.stop_bonus
         yield Stage("stop_bonus", scores)
-        for (name, _, _), bonus in zip(self.weighted, accumulate(self._bonuses(beam)), strict=True):
+        for (name, _, _), bonus in zip(self.weighted, accumulate(self.bonuses(beam)), strict=True):
             yield Stage(name, _add(scores.clone(), bonus, beam), f"The feature {name} barred it.")
 
     def _weighed(self, scores: Tensor) -> Tensor:
         weight = self.model_weight
         return scores.clone() if weight == 1 else (scores * weight).where(scores > IMPOSSIBLE, -torch.inf)
 
-    def _bonuses(self, beam: Beam) -> list[Tensor]:
+    def bonuses(self, beam: Beam) -> list[Tensor]:
         """For each feature, (batch, beam, kinds): what it adds to each distinct word of the article."""
-        context = self.context(beam, beam.tokens[..., -1])
-        return [weight * _by_kind(context, feature(context)) for _, feature, weight in self.weighted]
-
-    def context(self, beam: Beam, previous: Tensor) -> Context:
-        """Mark that `previous` (batch, beam) has been written, and give what a feature may then look at."""
         memory, marks = beam.memory, beam.marks
+        previous = beam.tokens[..., -1]
         last, run, written = copying(memory["features.source"], marks["run"], marks["written"], previous)
         run, paired = run * memory["features.real"][:, None], marks["paired"] | (last & marks["run"].bool())
         marks |= {"run": run, "written": written, "paired": paired}
-        tokens, entity = _Chosen(self.tokens, beam.articles), memory["features.entity"][:, None]
-        return Context(tokens, run, last, written, paired, entity, memory)
+        entity = memory["features.entity"][:, None]
+        context = Context(run, last, written, paired, entity, memory, self.tokens, beam.articles)
+        return [weight * _by_kind(context, feature(context)) for _, feature, weight in self.weighted]
 
 
 def _add(scores: Tensor, bonus: Tensor, beam: Beam) -> Tensor:
@@ -139,20 +142,3 @@ def _by_kind(context: Context, values: Tensor) -> Tensor:
 def _best(context: Context, values: Tensor) -> Tensor:
     """The same for each position's word."""
     return _by_kind(context, values).gather(2, context.memory["features.kinds"][:, None].expand_as(values))
-
-
-class _Chosen(Sequence[Tokens]):
-    """Some rows' articles. The rows are fetched from their device only if a feature asks."""
-
-    def __init__(self, tokens: Sequence[Tokens], rows: Tensor) -> None:
-        self._tokens, self._rows = tokens, rows
-
-    @cached_property
-    def _chosen(self) -> list[Tokens]:
-        return [self._tokens[row] for row in self._rows.tolist()]
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._chosen[index]
-
-    def __len__(self) -> int:
-        return len(self._rows)

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from summlab.search.hypotheses import Beam
+
+_COLDEST = 1e-6  # a lower temperature would overflow float32, and would choose the same words
 
 
 class Stage(NamedTuple):
@@ -63,7 +66,7 @@ class Among(Rule):
 
     def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
         words = F.pad(self.words[beam.articles], (0, 1), value=beam.specials.stop)
-        return only(scores, words[:, None].expand(-1, scores.shape[1], -1))
+        return _only(scores, words[:, None].expand(-1, scores.shape[1], -1))
 
 
 @dataclass
@@ -132,7 +135,7 @@ class Prefix(Rule):
 
     def stages(self, scores: Tensor, beam: Beam) -> Iterator[Stage]:
         words = self.words[beam.articles, None, beam.length - 1 : beam.length].expand(-1, scores.shape[1], -1)
-        given = scores.where(words < 0, only(scores, words.clamp(min=0))) if words.numel() else scores
+        given = scores.where(words < 0, _only(scores, words.clamp(min=0))) if words.numel() else scores
         yield Stage("prefix", given, self.reason)
         scores = scores.clone() if words.numel() else scores  # the given word keeps its score
         for rule in self.overruled:  # within the prefix too, so that they follow what is written
@@ -141,6 +144,30 @@ class Prefix(Rule):
                 yield stage._replace(scores=scores.where(words < 0, given)) if words.numel() else stage
 
 
-def only(scores: Tensor, words: Tensor) -> Tensor:
+@dataclass
+class Sampling(Rule):
+    """Draws one word from softmax(scores / temperature), cut to its `top_p` nucleus, and bans the others.
+
+    It is the last rule of a search with a beam of one. The word is the best after Gumbel noise is added.
+    Unlike a running total of probabilities, that is not moved by rounding that differs between batches.
+    """
+
+    reason = "Sampling passed it over."
+    temperature: float
+    top_p: float
+    seeds: Sequence[Sequence[int]]  # for each article
+
+    def __call__(self, scores: Tensor, beam: Beam) -> Tensor:
+        logits = (scores - scores.amax(-1, keepdim=True)).float() / max(self.temperature, _COLDEST)
+        if self.top_p < 1:
+            chances, order = logits.softmax(-1).sort(descending=True, stable=True)
+            outside = chances.cumsum(-1) - chances > self.top_p
+            logits = logits.masked_fill(outside.scatter(2, order, outside), -torch.inf)
+        draws = [np.random.default_rng([*self.seeds[at], beam.length]) for at in beam.articles.tolist()]
+        noise = logits.new_tensor(np.stack([draw.gumbel(size=scores.shape[-1]) for draw in draws]))
+        return _only(scores, (logits + noise[:, None]).argmax(-1, keepdim=True))
+
+
+def _only(scores: Tensor, words: Tensor) -> Tensor:
     """A copy of the scores in which all but these `words` (batch, beam, any) are banned."""
     return torch.full_like(scores, -torch.inf).scatter_(2, words, scores.gather(2, words))

@@ -16,8 +16,7 @@ from summlab.search.features import Feature, Features
 from summlab.search.generation import Generation, generation_rules
 from summlab.search.hypotheses import Beam
 from summlab.search.lattice import Lattice
-from summlab.search.rules import Among, Banned, Length, Longest, NoRepeats, Prefix, Rule
-from summlab.search.sampling import Sampling
+from summlab.search.rules import Among, Banned, Length, Longest, NoRepeats, Prefix, Rule, Sampling
 from summlab.search.splicing import Splices, route
 from summlab.summarizer import tracing
 from summlab.summarizer.encoded import EncodedBatch

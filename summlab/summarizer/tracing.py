@@ -14,7 +14,6 @@ from summlab.models.sources import merged
 from summlab.search.detailed_lattice import DetailedLattice
 from summlab.search.generation import Generation
 from summlab.search.lattice import Hypothesis, Lattice, Seen
-from summlab.summarizer.beam_tree import beam_tree
 from summlab.summarizer.encoded import EncodedBatch
 from summlab.summarizer.reasons import Choices, alternatives, rivals
 from summlab.text import tokenize
@@ -99,7 +98,7 @@ def _traces(
             values |= _heads(encoded, row, ids, output.firsts, len(stretches))
             if choices and path.found:
                 values["reasons"] = choices.reasons(path.found, found, values["log_prob"], likeliest)
-                values["beam"] = beam_tree(encoded, choices, path.found, output)
+                values["beam"] = choices.tree(encoded, path.found, output)
         score = float(arrays["log_prob"][number, : len(path.ids)].mean()) if path.ids else None
         size = len(source.text)
         built.append(

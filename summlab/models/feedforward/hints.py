@@ -6,13 +6,15 @@ from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from summlab.base.errors import SummlabError
+from summlab.kernels.softmax import word_log_probs
 from summlab.models.batch import Batch, Example
 from summlab.models.feedforward.paper import DEVIATION, Attentive, PaperFeedForward
 from summlab.models.feedforward.phrases import PhraseCodec, find_phrases, merge_phrases
 from summlab.models.feedforward.settings import FeedForwardSettings
-from summlab.models.protocol import Followed, per_summary
+from summlab.models.protocol import Followed, per_summary, unchanged
 from summlab.search.interface import MASKED, Memory, State, Step
 from summlab.text import PAD, START, STOP, UNK, Vocabulary
 
@@ -38,7 +40,9 @@ class HintedAttentive(Attentive):
         return (self.window * _WINDOW_PACE).softmax(0)
 
 
-class HintedFeedForward(PaperFeedForward):
+class FeedForward(PaperFeedForward):
+    """Rush et al.'s model. Its equations, which a subclass may override one by one, are in `paper.py`."""
+
     def __init__(self, settings: FeedForwardSettings, vocabulary: Vocabulary) -> None:
         super().__init__(settings, vocabulary)
         self.copies = settings.copy_unknown
@@ -120,6 +124,21 @@ class HintedFeedForward(PaperFeedForward):
         keys = self.encoder.spread(memory["keys"].mT).mT
         return {"keys": keys, "values": memory["words"], "mask": allowed, "unsmoothed": allowed}
 
+    def follow(self, batch: Batch, memory: Memory, state: State) -> Followed:
+        """All steps at once, as nothing recurs; and only the target word's probability is worked out."""
+        if "attended" in memory or not _papers_step(self):
+            return super().follow(batch, memory, state)
+        size, mask = self.settings.context, batch.target_mask
+        contexts = F.pad(batch.previous, (size - 1, 0), value=START).unfold(1, size, 1)
+        features, attention = self.output_features(memory, contexts)
+        scored = word_log_probs(
+            *self._output_layer(features[mask]), self.bias, self._known(batch.target)[mask]
+        )
+        log_probs = scored.float().new_zeros(mask.shape).masked_scatter(mask, scored.float())
+        return Followed(
+            log_probs + self._target_shares(batch, memory, attention) if self.copies else log_probs, attention
+        )
+
     def loss_terms(
         self, batch: Batch, memory: Memory, followed: Followed, coverage_weight: float
     ) -> dict[str, Tensor]:
@@ -153,3 +172,6 @@ class HintedFeedForward(PaperFeedForward):
     def _target_shares(self, batch: Batch, memory: Memory, attention: Tensor | None) -> Tensor:
         shares = self._shares(memory, attention).gather(2, self._slots(batch.target)[..., None])[..., 0]
         return shares * (self._known(batch.target) == UNK)
+
+
+_papers_step = unchanged(FeedForward.step, FeedForward.word_distribution)

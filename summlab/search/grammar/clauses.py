@@ -3,17 +3,37 @@
 The rules prefer missing a cut to allowing a wrong one.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from summlab.search.grammar import ends, skips, starts
+from summlab.search.grammar import ends, skips
 from summlab.search.grammar.outline import Outline, outside
 from summlab.search.grammar.pronouns import unresolved
-from summlab.search.grammar.words import QUALIFIERS
+from summlab.search.grammar.words import (
+    CONJUNCTIONS,
+    DASH,
+    DATES,
+    FUNCTION_WORDS,
+    OPENERS,
+    QUALIFIERS,
+    QUOTATION,
+    REPORTING,
+    SURE,
+    WORDS,
+    is_adverb,
+    is_age,
+    is_gerund,
+    is_past,
+)
 from summlab.text.sentences import Span
 
 _LONGEST = 120  # tokens; anything longer is a list or a table, and is left whole
 _SHORTEST = 5  # words before an end, outside asides
+_INTRODUCING = WORDS.subordinators - {"what", "how", "why", "whether"} | WORDS.prepositions | {"according"}
+_SCENES = WORDS.circumstances - {"before", "when"} | WORDS.contrasts | {"speaking", "writing"}
+_UNLIKE_LABELS = QUALIFIERS | REPORTING
 
 
 class Cuts(NamedTuple):
@@ -29,8 +49,8 @@ def cuts(words: Sequence[str]) -> Cuts:
     if len(words) > _LONGEST:
         return Cuts((0,), (), (len(words),))
     shape = Outline(words)
-    first = starts.first_word(shape, words)
-    subject = starts.subject(shape, first)
+    first = first_word(shape, words)
+    subject = _subject(shape, first)
     asides = list(skips.asides(shape, subject))
     source = ends.trailing_source(shape, subject)
     verb = shape.main_verb(subject, source, asides)
@@ -38,11 +58,9 @@ def cuts(words: Sequence[str]) -> Cuts:
     if verb is None or not is_statement or (shape[first - 1] == ":" and shape.is_doubtful(verb)):
         return Cuts((), (), (len(words),))
 
-    later = [
-        at
-        for at in starts.after_scene(shape, first, subject)
-        if unresolved(words[shape.places[at] :]) is None
-    ]
+    opening = [shape.places[first]]
+    if _sets_scene(shape, first, subject) and unresolved(words[shape.places[subject] :]) is None:
+        opening.append(shape.places[subject])
     counted = outside(subject, len(shape.words), asides)[_SHORTEST:]
     stops = {shape.places[at] for at in ends.ends(shape, subject, verb, source, asides) if at in counted}
     gaps = {(shape.places[a], shape.places[b]) for a, b in asides}
@@ -52,5 +70,55 @@ def cuts(words: Sequence[str]) -> Cuts:
         if a > shape.places[first] and words[a + 1] not in QUALIFIERS:
             gaps |= {(a, b), *((a, stop) for start, stop in gaps if start == b)}
             stops |= {a} if b in stops else set()
-    opening = tuple(shape.places[at] for at in [first, *later])
-    return Cuts(opening, tuple(sorted(gaps)), (*sorted(stops), len(words)))
+    return Cuts(tuple(opening), tuple(sorted(gaps)), (*sorted(stops), len(words)))
+
+
+def first_word(shape: Outline, sentence: Sequence[str]) -> int:
+    """After a dateline, a caption's label, and a word that ties the sentence to the last."""
+    start = 0
+    for a, b in shape.brackets[:1]:
+        if a < 7 and (WORDS.agencies.intersection(sentence[a:b]) or (a == 0 and DASH in sentence[b : b + 1])):
+            start = bisect_left(shape.places, b)
+            start += shape[start] == DASH
+    if ":" in shape.words[:6]:
+        colon = shape.words.index(":")
+        if SURE not in shape.tensed[:colon] and _UNLIKE_LABELS.isdisjoint(shape.words[:colon]):
+            start = colon + 1
+    while shape[start] in WORDS.connectives:
+        if shape[start + 1] != "," and shape[start] not in ("and", "but", "yet", "however", "meanwhile"):
+            break
+        start += 1 + (shape[start + 1] == ",")
+    return start
+
+
+def _subject(shape: Outline, start: int) -> int:
+    """Where the subject starts, after the phrases that a comma sets before it."""
+    for (a, b), (following, _) in pairwise(shape.parts(start)):
+        first = shape[a]
+        is_time = shape[b - 1] in DATES and b - a < 6 and QUOTATION not in shape.words[a:b]
+        is_participle = (is_gerund(first) or is_past(first)) and shape[a + 1] in FUNCTION_WORDS
+        is_word = b - a == 1 and (is_adverb(first) or first in WORDS.connectives)
+        if shape[b] != "," or not (is_time or is_participle or is_word or first in _INTRODUCING):
+            break
+        has_aside = shape[following] in WORDS.relatives or (
+            is_age(shape[following]) and shape[following + 1] == ","
+        )
+        verb = shape.main_verb(a + 1, b, claimed=first in WORDS.subordinators)
+        if has_aside or shape.starts_predicate(following) or shape.is_sure(verb):
+            break  # `On Monday Ann Lee, 34, left`
+        start = following
+    return start
+
+
+def _sets_scene(shape: Outline, first: int, start: int) -> bool:
+    """Whether the one phrase before the subject only sets the scene, and so may be dropped."""
+    words = shape.words[first : max(start - 1, 0)]
+    if not words or "," in words or QUALIFIERS.intersection(words) or WORDS.modals.intersection(shape.words):
+        return False
+    is_subject = not (shape[start] in OPENERS or shape[start] in CONJUNCTIONS or is_gerund(shape[start]))
+    if not is_subject or "," in shape.words[start : start + 3]:  # `In Paris, Texas, ...`
+        return False
+    is_time = len(words) < 8 and (words[-1] in DATES or words[-1].isdigit())
+    is_dated = is_time and words[0] not in ("by", "for", "since", "before", "at", "until")
+    is_story = len(words) > 2 and (words[0] in _SCENES or (words[0] == "when" and any(map(is_past, words))))
+    return (is_dated or is_story) and "according" not in words

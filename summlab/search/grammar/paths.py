@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from summlab.search.grammar.clauses import Cuts, cuts
+from summlab.search.grammar.clauses import Cuts, cuts, first_word
 from summlab.search.grammar.outline import Outline, loose_quote
-from summlab.search.grammar.starts import first_word
 from summlab.search.grammar.words import REPORTING
 from summlab.text.sentences import ENDS, QUOTES
 from summlab.text.tokens import Tokens
