@@ -88,13 +88,12 @@ class Server:
 
     def each(self, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[tuple[int, Done]]:
         """Each job's number and result, as it finishes. After a failure, those under way still finish."""
-        with ThreadPoolExecutor(self._at_once) as pool:
+        pool = ThreadPoolExecutor(self._at_once)
+        try:
             numbers = {pool.submit(work, job): number for number, job in enumerate(jobs)}
-            try:
-                for future in as_completed(numbers):
-                    yield numbers.pop(future), future.result()
-            finally:
-                pool.shutdown(cancel_futures=True)
+            yield from ((numbers.pop(future), future.result()) for future in as_completed(numbers))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _send(self, request: dict[str, Any], optional: dict[str, Any]) -> bytes:
         import openai

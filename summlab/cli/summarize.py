@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from textwrap import shorten
@@ -52,12 +51,12 @@ def summarize(
     from summlab.summarizer import Summary
     from summlab.views.markup import check_page, to_page
 
-    decoding = assignments(settings)
+    decoding, by = assignments(settings), by or ("sentence" if explain else None)
     if misplaced := decoding.keys() & {"text", "self", "reference", "query"}:
         raise SummlabError(f"--set is for decoding settings, and {min(misplaced)} is not one; see --help.")
     if not files and sys.stdin.isatty():
         raise SummlabError("There is no article; name a file, or pipe text in.")
-    if summary and not model and (decoding or explain or by):
+    if summary and not model and (decoding or by):
         raise SummlabError("--set and --explain need a model, and --summary has none; add --model.")
     files = files or [Path("-")]
     if html is not None:
@@ -72,19 +71,17 @@ def summarize(
     # Beside a model, a baseline or a function is there to be compared with, and is spared what it cannot do.
     models = [system for system in systems if "max_length" in vars(system.decoding)] or systems
 
-    def summaries(at: int) -> Iterator[Summary]:
-        wanted = references[at] if references else None
+    traces, gap = [], ""
+    for at, path in enumerate(files):
+        wanted, found = references[at] if references else None, []
         if summary:
             from summlab.scoring.measures import text_trace
 
-            yield Summary(text_trace(articles[at], written[at], wanted, summary[at].name))
+            found.append(Summary(text_trace(articles[at], written[at], wanted, summary[at].name)))
         for system in systems:
             own = system.summarize(articles[at], wanted, query=query, **decoding if system in models else {})
-            yield system.explain(own, by or "sentence") if (explain or by) and system in models else own
-
-    traces, gap = [], ""
-    for at, path in enumerate(files):
-        for own in summaries(at):
+            found.append(system.explain(own, by) if by and system in models else own)
+        for own in found:
             own = own.judge(judge) if judge else own
             fields = {"file": str(path), "model": own.trace.system, **_fields(own)}
             title = [str(path)] * (len(files) > 1) + [own.trace.system] * (len(systems) + bool(summary) > 1)

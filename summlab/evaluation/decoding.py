@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from summlab.training.distributed import Processes
 
 log = logging.getLogger(__name__)
-VERSION = 2  # in each folder's name: raise it when a row's columns change
 Rows = dict[int, dict[str, Any]]
 
 
@@ -36,7 +35,7 @@ def decode_rows(
 ) -> tuple[pd.DataFrame, Callable[[], None]]:
     """The rows, and a function that discards their copy in the cache. Until then the same call reuses it."""
     rank, size = (processes.rank, processes.size) if processes else (0, 1)
-    texts = digest(VERSION, articles, references, queries)
+    texts = digest(articles, references, queries)
 
     def cached_at() -> Path | None:
         identity = system.identity(**decoding).exact
@@ -67,7 +66,6 @@ def decode_rows(
         raise
     for theirs in processes.gather(rows) if processes else ():
         rows |= theirs
-
     table = pd.DataFrame([rows[at] for at in range(len(articles))])
     return table, lambda: shutil.rmtree(folder, ignore_errors=True) if folder else None
 

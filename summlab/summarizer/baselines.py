@@ -1,41 +1,75 @@
-"""Systems that nobody trains, which every model should be measured against."""
+"""Systems that nobody trains: a user's function, and the baselines to measure every model against."""
 
+import inspect
 import random
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
 from summlab.base.errors import SummlabError
+from summlab.base.identity import Identity, of_code
 from summlab.summarizer.system import Input, System, TextSettings
 from summlab.text import Tokens
 from summlab.text.articles import article_tokens
+from summlab.text.reasoning import without_reasoning
 from summlab.trace import Trace
 
-_NAME = re.compile(r"(lead|first|random|textrank|oracle)-([1-9]\d{0,5})|(textrank|oracle)")
+NAME = re.compile(r"(lead|first|random|textrank|oracle)-([1-9]\d{0,5})|(textrank|oracle)")
 _USUAL = 3  # sentences, for TextRank
 _DAMPING, _ITERATIONS = 0.85, 60
 
 
-class Baseline(System):
-    """A rule that chooses `count` sentences or tokens of the article."""
+class Function(System):
+    """`function` is given an article, and its query too if it has a parameter named `query`."""
 
-    def __init__(self, name: str, rule: str, count: int) -> None:
-        self.name = self.origin = self.made_from = name
-        self._choose, self._count = _RULES[rule], count
+    sees_all_inputs = False
+
+    def __init__(self, function: Callable[..., str]) -> None:
+        own_name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+        self.name, self._function = own_name.strip("<>"), function
+        self._query: inspect.Parameter | None = None
+        with suppress(ValueError):  # some built-in functions have no signature
+            self._query = inspect.signature(function).parameters.get("query")
+
+    def _write_one(self, given: Input, settings: TextSettings) -> list[Trace]:
+        if self._query and self._query.default is self._query.empty and not given.query:
+            raise SummlabError(f"{self.name} needs a query for each article; give one, or a query column.")
+        read = article_tokens(given.article, settings.source_length)
+        asked = {"query": given.query} if self._query and given.query else {}
+        try:
+            summary = self._function(read.text[: read.truncated_at], **asked)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+            message = f"{self.name} failed on the article {read.text[:40]!r} ({cause}); mend it."
+            raise SummlabError(message) from error
+        if not isinstance(summary, str):
+            raise SummlabError(f"{self.name} gave {summary!r:.40}; make it return the summary as one string.")
+        return [self._text_trace(given, read, without_reasoning(summary))]
+
+    def _identity(self) -> Identity:
+        code = of_code(self._function)
+        return Identity(code, None, code)
+
+    def _controls(self) -> dict[str, str]:
+        return {"query": ""} if self._query else {}
+
+
+class Baseline(System):
+    """A rule that chooses sentences or tokens of the article. It is made from a match of `NAME`."""
+
+    def __init__(self, name: re.Match[str]) -> None:
+        self.name = self.origin = self.made_from = name[0]
+        self._choose, self._count = _RULES[name[1] or name[3]], int(name[2] or 0)
 
     def _write_one(self, given: Input, settings: TextSettings) -> list[Trace]:
         source = article_tokens(given.article, settings.source_length)
         chosen = self._choose(source, self._count, given.reference)
         return [self._text_trace(given, source, "\n".join(_typed(source, part) for part in chosen))]
-
-
-def named_baseline(name: str) -> Baseline | None:
-    match = _NAME.fullmatch(name.lower())
-    return Baseline(match[0], match[1] or match[3], int(match[2] or 0)) if match else None
 
 
 def _lead(source: Tokens, count: int, _reference: str | None) -> list[slice]:
@@ -62,10 +96,8 @@ def _textrank(source: Tokens, count: int, _reference: str | None) -> list[slice]
     sentences, columns = source.sentences, dict[str, int]()
     bags = [dict.fromkeys(_stems(filter(is_content, source.words[part]))) for part in sentences]
     words = [columns.setdefault(word, len(columns)) for bag in bags for word in bag]
-    if not words:
-        return sentences[: count or _USUAL]
-    sizes = np.array([len(bag) for bag in bags])
-    holds = csr_array((np.ones(len(words)), words, [0, *sizes.cumsum()]))  # (sentences, words)
+    sizes = np.array([len(bag) for bag in bags], int)
+    holds = csr_array((np.ones(len(words)), words, [0, *sizes.cumsum()]), (len(bags), len(columns)))
     # The edges are never listed, since a long document has too many. Sentences of one size share a divisor.
     is_size = sizes[:, None] == np.unique(sizes)  # (sentences, sizes)
     divisors = np.log(np.outer(sizes, np.unique(sizes)).clip(min=np.e))
@@ -89,10 +121,8 @@ def _oracle(source: Tokens, count: int, reference: str | None) -> list[slice]:
     words = [_stems([_typed(source, part)]) for part in sentences]
 
     def gain(chosen: list[int]) -> float:
-        written = _grams([word for at in sorted(chosen) for word in words[at]])
-        return sum(
-            (a & b).total() / max(a.total() + b.total(), 1) for a, b in zip(written, wanted, strict=True)
-        )
+        pairs = zip(_grams([word for at in sorted(chosen) for word in words[at]]), wanted, strict=True)
+        return sum((a & b).total() / max(a.total() + b.total(), 1) for a, b in pairs)
 
     chosen: list[int] = []
     while left := [at for at in range(len(words)) if at not in chosen and len(chosen) != (count or -1)]:

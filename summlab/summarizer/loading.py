@@ -8,8 +8,7 @@ from summlab.base import hub, server
 from summlab.base.errors import SummlabError
 from summlab.base.files import StrPath
 from summlab.base.folders import bundled
-from summlab.summarizer.baselines import named_baseline
-from summlab.summarizer.function import Function
+from summlab.summarizer.baselines import NAME, Baseline, Function
 from summlab.summarizer.server import ChatModel
 from summlab.summarizer.system import System
 
@@ -29,14 +28,15 @@ def load(
     """
     if callable(name):
         return Function(name)
-    if isinstance(name, str) and name.startswith(hub.PREFIX):
+    text = name if isinstance(name, str) else ""  # a path is always a run's folder
+    if text.startswith(hub.PREFIX):
         from summlab.summarizer.pretrained import load_pretrained
 
-        return load_pretrained(name.removeprefix(hub.PREFIX), device)
-    if isinstance(name, str) and name.startswith(server.PREFIX):
-        return ChatModel(name.removeprefix(server.PREFIX))
-    if isinstance(name, str) and (baseline := named_baseline(name)) and not Path(name, "run.json").exists():
-        return baseline
+        return load_pretrained(text.removeprefix(hub.PREFIX), device)
+    if text.startswith(server.PREFIX):
+        return ChatModel(text.removeprefix(server.PREFIX))
+    if (rule := NAME.fullmatch(text.lower())) and not Path(name, "run.json").exists():
+        return Baseline(rule)
     from summlab.summarizer.neural import Summarizer
     from summlab.training.run import load_run
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -10,15 +11,15 @@ from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.hardware import forget_shapes
 from summlab.base.identity import Identity, combine, digest, of_code
-from summlab.base.prompts import around_article, with_query
+from summlab.base.prompts import ARTICLE, around_article, with_query
 from summlab.base.settings import changed
 from summlab.models.protocol import Model
+from summlab.models.sources import encode
 from summlab.search.decoding import Decoding
 from summlab.search.features import FEATURES
 from summlab.search.generation import Generation
 from summlab.search.rules import Rule
 from summlab.summarizer import parts, tracing
-from summlab.summarizer.controls import controls
 from summlab.summarizer.encoded import EncodedBatch, read, read_batches
 from summlab.summarizer.searching import Search
 from summlab.summarizer.summary import Summary
@@ -28,6 +29,8 @@ from summlab.trace import By, Trace
 
 log = logging.getLogger(__name__)
 _CHUNK = 1024  # articles that are sorted by length together
+_CONTROLS = "beam", "block_ngrams", "min_length", "max_length", "temperature", "top_p", "seed", "hide"
+_EDITS = {"prefix": "it", "p_gen": 1.0, "attend": {0: (0, 2)}}  # the controls that a model may refuse
 _LONG_JOB = {"cpu": 100, "cuda": 2000}  # articles that repay building the kernels
 
 
@@ -104,7 +107,23 @@ class Summarizer(System):
         return Identity(combine(shared, code), seed, combine(exact, weights, code))
 
     def _controls(self) -> dict[str, Any]:
-        return controls(self.model.eval(), self.decoding)
+        """Find which edits the model supports by trying each one on a short text."""
+        plain = replace(self.decoding, hide=())
+        offered = {name: getattr(plain, name) for name in _CONTROLS} | {"explain": None}
+        if isinstance(plain, Generation):
+            offered |= {"prompt": plain.prompt, "system": plain.system, "query": ""}
+            offered |= {} if self.model.generates_itself else {"heads_off": ()}
+            plain = replace(plain, prompt=ARTICLE, system="")
+        model = self.model.eval().with_decoding(plain)
+        batch = read(model, [model.codec.read("It works.", 10)], [None], plain).batch
+        for name, value in _EDITS.items():
+            with suppress(SummlabError):
+                encode(model, batch, changed(plain, {name: value}))
+                offered[name] = None
+        if "prefix" not in offered:  # it chooses whole sentences, and none twice
+            del offered["block_ngrams"]
+        counts = "pieces" if model.reads_text else "tokens" if "prefix" in offered else "sentences"
+        return offered | {"counts": counts}
 
     def _reach(self, given: Input, settings: Decoding) -> int | None:
         codec = self.model.with_decoding(_asking(settings, given.query)).codec

@@ -63,8 +63,6 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
     spans = split(text, lambda part: system._reach(given._replace(article=PlainText(part)), settings))
     hidden = [(min(start, len(text)), min(end, len(text))) for start, end in options.get("hide", ())]
     shown, settings = _blanked(text, hidden), replace(settings, hide=()) if hidden else settings
-    if not shown.strip():
-        raise SummlabError("All that the model would read is hidden; show some of the article.")
     inputs = [given._replace(article=PlainText(shown[start:end]), reference=None) for start, end in spans]
 
     def written(numbers: Sequence[int]) -> dict[int, Trace]:

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,7 @@ class ChatSettings(TextSettings):
         super().__post_init__()
         check_prompt(_PROMPT if self.prompt is None else self.prompt)
         check_prompt(self.system, articles=0)
-        require(self, 1, inf, "max_length")
+        require(self, 1, np.inf, "max_length")
 
     @property
     def samples(self) -> bool:

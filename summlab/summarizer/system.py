@@ -120,7 +120,7 @@ class System(ABC):
         """What decides the summaries. Its seed is that of training or of sampling, or a blend of both."""
         own, settings = self._identity(), asdict(self.settings(decoding))
         seed = settings.pop("seed", None)
-        seed = seed if self.samples(**decoding) else None
+        seed = seed if self.settings(decoding).samples else None
         seed = own.seed if seed is None else seed if own.seed is None else int(digest(own.seed, seed)[:8], 16)
         exact = combine(own.exact, digest(settings, seed, __version__))
         return Identity(combine(own.shared, digest(settings)), seed, exact)

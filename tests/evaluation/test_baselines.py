@@ -64,6 +64,11 @@ def test_textrank_agrees_with_networkx():
         assert summlab.load("textrank").summarize(article).trace.output == expected
 
 
+def test_textrank_takes_the_opening_of_a_text_without_content_words():
+    traces = summlab.load("textrank-1").traces(["It is. It was.", "?!", ""])
+    assert [trace.summary for trace in traces] == ["It is.", "?!", ""]
+
+
 def test_textrank_ranks_every_sentence_of_a_long_text():
     hub = "Apples, rivers and trains all matter."
     text = " ".join(f"Crate{n} {['apples', 'rivers', 'trains'][n % 3]}." for n in range(3_000)) + f" {hub}"

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from small_runs import train
+from tiny_checkpoints import save_checkpoint
 
 import summlab
 from summlab import SummlabError
@@ -99,6 +100,21 @@ def test_what_is_hidden_is_not_read(news, summary):
     trace = news.summarize(TEXT, hide=[span], **BRIEF).trace
     assert trace.hidden == [span] and trace.article == TEXT and trace.output
     assert not any(span[0] <= start < span[1] for start, _ in trace.spans)
+
+
+def test_a_pretrained_model_is_asked_the_query_about_each_part(tmp_path):
+    bart, text = summlab.load(f"hf:{save_checkpoint(tmp_path, 'bart')}"), TEXT[:900]
+    settings = {"long": "parts", "source_length": 60, "beam": 1, "min_length": 6, "max_length": 12}
+    trace = bart.summarize(text, prompt="{query} {article}", query="Who {won}?", **settings).trace
+    assert (trace.query, trace.truncated_at) == ("Who {won}?", None) and 0 < len(trace.output) <= 12
+    pieces = [text[slice(*part.span)] for part in trace.parts]
+    alone = list(bart.traces(pieces, prompt="Who {{won}}? {article}", **settings))
+    assert [(one.summary, one.parts) for one in alone] == [(part.summary, None) for part in trace.parts]
+    for (start, end), _, steps, kept in trace.parts:
+        places = np.array(trace.spans)[trace.head_units[slice(*steps)], 0]
+        assert ((start <= places) & (places < end)).all() and len(places) == len(kept)
+    with pytest.raises(SummlabError, match="Nothing fills"):
+        list(bart.traces([text, text], queries=["Who?", None], prompt="{query} {article}", long="cut"))
 
 
 def test_a_fixed_length_is_kept(tmp_path):
