@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import summlab
-from summlab.scoring.agreement import area, resampled
+from summlab.scoring.agreement import area, interval, overlaps
 from summlab.scoring.claims import claims
 from summlab.scoring.support import Judge, overall
 
@@ -39,17 +39,18 @@ def _sentences(table: pd.DataFrame, judge: Judge) -> dict:
     for row, verdicts in zip(table.itertuples(), found, strict=True):
         marked = [(span["start"], span["end"]) for span in row.spans]
         for claim, verdict in zip(claims(row.summary), verdicts, strict=True):
-            own = [span for span in marked if _meets(span, [verdict.span])]
+            own = [span for span in marked if overlaps(span, [verdict.span])]
             sentences.append((row.article, verdict.score, not own))
             if not verdict.supported:
-                met += [_meets(span, verdict.doubts) for span in own]
-                doubted += [_meets(place, verdict.doubts) for place in claim.places]
+                met += [overlaps(span, verdict.doubts) for span in own]
+                doubted += [overlaps(place, verdict.doubts) for place in claim.places]
     articles, scores, true = map(np.array, zip(*sentences, strict=True))
     passed, faithful = np.array([overall(verdicts)[1] for verdicts in found]), table["label"].to_numpy() == 1
     bins = pd.cut(scores, [0, 0.5, 0.8, 0.9, 0.95, 1])
     calibration = pd.DataFrame({"score": scores, "true": true}).groupby(bins, observed=True)
     return {
-        **resampled(lambda times: area([(scores, true)], times), pd.Series(articles)),
+        "auc": area(judged := np.c_[scores, true, np.zeros(len(true))]),
+        **interval(area, judged, pd.Series(articles)),
         "sentences": len(scores),
         "faithful_pass": passed[faithful].mean(),
         "unfaithful_fail": 1 - passed[~faithful].mean(),
@@ -58,7 +59,3 @@ def _sentences(table: pd.DataFrame, judge: Judge) -> dict:
         "words_doubted": np.mean(doubted),
         "calibration": calibration.mean().assign(count=calibration.size()).round(3).to_numpy().tolist(),
     }
-
-
-def _meets(span: tuple[int, int], others: list[tuple[int, int]]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)

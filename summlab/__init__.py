@@ -25,7 +25,7 @@ _HOMES = {
     "load_results": "evaluation",
     "compare": "evaluation",
     "experiment": "evaluation.experiments",
-    "agreement": "evaluation.agreement",
+    "agreement": "scoring.agreement",
     "tune": "evaluation.tuning",
 }
 __all__ = sorted(_HOMES)

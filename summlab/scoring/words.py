@@ -1,12 +1,11 @@
 """Which words carry content, which are numbers, and which are names."""
 
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
-from summlab.text import Tokens, tokenize
+from summlab.text import Tokens
 
 _FUNCTION_WORDS = frozenset(
     "a about after all also an and any are as at be been before being both but by can could did do does "  # noqa: SIM905
@@ -77,15 +76,6 @@ def _root(word: str) -> str:
 
 def _is_initials(word: str) -> bool:
     return word.isupper() and len(word.replace(".", "")) <= 3
-
-
-def learn_names(texts: Iterable[str]) -> list[str]:
-    """The words that have a capital, inside a sentence, three times or more and 19 times in 20."""
-    counts: Counter[tuple[str, bool | None]] = Counter()
-    for tokens in map(tokenize, texts):
-        counts.update(zip(tokens.words, _capitals_inside(tokens), strict=True))
-    words = {word for word, _ in counts if word.isalpha() and len(word) > 2 and is_content(word)}
-    return sorted(word for word in words if counts[word, True] >= max(3, 19 * counts[word, False]))
 
 
 def _capitals_inside(tokens: Tokens) -> Iterator[bool | None]:

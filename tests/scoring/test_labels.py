@@ -15,7 +15,6 @@ from summlab.base.errors import SummlabError
 from summlab.scoring.labels import BINS, analyse, newsroom_bins, quartiles
 from summlab.scoring.measures import text_columns, text_trace
 from summlab.scoring.slices import slices
-from summlab.scoring.words import learn_names
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 
@@ -231,10 +230,6 @@ def test_any_text_can_be_analysed():
     table = analyse(pd.DataFrame(rows, columns=["article", "output", "reference"]))
     assert table.coverage.between(0, 1).all()
     assert table.filter(like="_bin").notna().all().all()
-
-
-def test_names_are_learnt_from_capitals_inside_sentences():
-    assert learn_names(["Rain fell on Zarvex and on the Green green."] * 3) == ["zarvex"]
 
 
 def test_slices_by_label_value_quartile_and_tag():
