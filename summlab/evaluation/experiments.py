@@ -113,7 +113,7 @@ def _variants(system: System | None, recipe: Any, seeds: list[int], runs: list[R
     if system is None:
         return ((f"seed-{seed}", summlab.load(run), {}) for seed, run in zip(seeds, runs, strict=True))
     decoding = {key: value for key, value in recipe.items() if key != "model"}
-    if system.samples(**decoding):
+    if system.settings(decoding).samples:
         return ((f"seed-{seed}", system, decoding | {"seed": seed}) for seed in seeds)
     return [("", system, decoding)]
 
