@@ -25,7 +25,7 @@ MODELS = {
     "bart": "facebook/bart-large-cnn",
     "smollm2": "HuggingFaceTB/SmolLM2-135M-Instruct",
 }
-TOP, SENTENCES, WORDS = 5, 25, 750  # the articles have at least so many sentences, and fit BART
+TOP, SENTENCES, WORDS = 6, 25, 750  # the articles have at least so many sentences, and fit BART
 CAUSE = 0.1  # a word has a cause if hiding some sentence lowers its probability by this much
 
 

@@ -34,7 +34,6 @@ class Generation(Decoding):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(self, 1, 10_000, "layer", "head")
         require(self, 0.01, 100, "repetition_penalty", "encoder_repetition_penalty")
         check_prompt(self.prompt)
         check_prompt(self.system, articles=0)

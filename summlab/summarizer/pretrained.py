@@ -1,6 +1,5 @@
 """A summarizer from a Hugging Face checkpoint."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +8,6 @@ from summlab.models.pretrained import HubCheckpoint, Pretrained, PretrainedSetti
 from summlab.summarizer.neural import Summarizer
 from summlab.text import Vocabulary
 
-log = logging.getLogger(__name__)
-
 
 def load_pretrained(name: str, device: Device) -> Summarizer:
     """`name` is the checkpoint's name on the hub, or its folder."""
@@ -18,8 +15,6 @@ def load_pretrained(name: str, device: Device) -> Summarizer:
     precision = checkpoint.precision_that_fits(device)
     model = Pretrained(PretrainedSettings(checkpoint.place), Vocabulary(()), checkpoint, precision).to(device)
     model.probed()
-    for key in checkpoint.ignored:
-        log.warning("%s asks for %s, which is left out because it needs code from the hub.", name, key)
     decoding = replace(checkpoint.generation, precision=precision)
     summarizer = Summarizer(model, decoding, Path(checkpoint.place).name, checkpoint.name)
     summarizer.made_from = checkpoint.identity

@@ -26,7 +26,6 @@ PLAIN_PROMPT = f"{ARTICLE}\n\nTL;DR:"  # for a language model that has no chat t
 CONFIG = "config.json"
 _FILES = CONFIG, "generation_config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"
 _PROMPT_KEY = "summlab_prompt"  # in the config of a run, and so a sign that summlab wrote it
-_SYSTEM_KEY = "summlab_system"
 _MOST_READ, _MOST_WRITTEN = 4096, 128  # pieces, by default; an encoder reads all that it has room for
 # The library's name for each setting, and its value when a checkpoint gives none.
 _SETTINGS = {
@@ -76,7 +75,8 @@ class HubCheckpoint:
         self.has_encoder: bool = self.config.is_encoder_decoder
         self.source_positions, self.positions = (self._positions(side) for side in ("encoder", "decoder"))
         self.other_settings = {key: self._given[key] for key in _OTHERS if self._given.get(key)}
-        self.ignored = [key for key in _NEED_CODE if self._given.get(key)]
+        if key := next(filter(self._given.get, _NEED_CODE), None):
+            raise SummlabError(f"{self.name}'s {key} needs code from the hub; remove that from its settings.")
         # A language model goes on from its prompt, so any id will do as its start.
         keys = ["decoder_start_token_id", "bos_token_id"] if self.has_encoder else []
         self.start: int = next((self._given[key] for key in keys if key in self._given), self.stops[0])
@@ -126,7 +126,7 @@ class HubCheckpoint:
             "max_length": longest,
             "source_length": read if reads_whole else min(read, _MOST_READ),
             "prompt": getattr(self.config, _PROMPT_KEY, prompt),
-            "system": getattr(self.config, _SYSTEM_KEY, ""),
+            "system": getattr(self.config, "summlab_system", ""),
             "early_stopping": given.get("early_stopping") is True,
             "forces_stop": "forced_eos_token_id" in given,
             "counts_start": self.has_encoder,
@@ -188,7 +188,7 @@ class HubCheckpoint:
     def write(self, folder: Path, weights: str, settings: Generation) -> None:
         """All that `from_pretrained` needs beside the file `weights`, with these as `generate`'s settings."""
         own = {"transformers_weights": weights, "dtype": "float32"}
-        own |= {_PROMPT_KEY: settings.prompt, _SYSTEM_KEY: settings.system}
+        own |= {_PROMPT_KEY: settings.prompt, "summlab_system": settings.system}
         with tempfile.TemporaryDirectory() as scratch:
             saved = map(Path, self.tokenizer.save_pretrained(scratch))
             texts = {path.name: path.read_text("utf-8") for path in saved if path.name in _FILES}

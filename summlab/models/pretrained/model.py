@@ -18,8 +18,7 @@ from summlab.kernels.linear import for_inference, twin
 from summlab.models.batch import Batch
 from summlab.models.pretrained.attention import by_word
 from summlab.models.pretrained.checkpoint import CONFIG, HubCheckpoint, check_folder
-from summlab.models.pretrained.decoder import SteppedDecoder
-from summlab.models.pretrained.library import LibraryDecoder, Ran
+from summlab.models.pretrained.decoder import LibraryDecoder, Ran, SteppedDecoder
 from summlab.models.pretrained.probe import Probed, probe
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.models.protocol import Followed, Model

@@ -16,8 +16,7 @@ from summlab.base.prompts import with_query
 from summlab.kernels.linear import twin
 from summlab.models.batch import Example
 from summlab.models.pretrained.attention import by_word
-from summlab.models.pretrained.decoder import SteppedDecoder
-from summlab.models.pretrained.library import LibraryDecoder
+from summlab.models.pretrained.decoder import LibraryDecoder, SteppedDecoder
 from summlab.models.pretrained.text import PieceCodec, Pieces
 from summlab.text import tokenize
 

@@ -3,11 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate, chain
 from os.path import commonprefix
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from jinja2 import TemplateError
 
@@ -154,7 +153,7 @@ class PieceCodec(Codec):
         return Layout([*before, *(piece for piece, _ in own[:room]), *after], len(before), words, reached)
 
     def layout_of(self, example: Example) -> Layout:
-        return self.layout(_article(example), len(example.source))
+        return self.layout(cast(Tokens, example.article), len(example.source))
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         sources = [self.layout_of(example).ids for example in examples]
@@ -219,7 +218,7 @@ class PieceCodec(Codec):
     def target(self, example: Example) -> list[int]:
         """Bare words are given the article's case and spacing."""
         if example.summary is None:
-            text = readable(example.target, _article(example))[0]
+            text = readable(example.target, cast(Tokens, example.article))[0]
         else:
             text = typed(example.summary, len(example.target))[0]
         goes_on = not self._has_encoder and not self._chats and not self._after[-1:].isspace()
@@ -237,12 +236,6 @@ def typed(tokens: Tokens, count: int) -> tuple[str, Spans]:
         parts.append(gap + tokens.written(at))
         spans.append((size + len(gap), size := size + len(parts[-1])))
     return _encodable("".join(parts)), spans
-
-
-def _article(example: Example) -> Tokens:
-    if example.article is not None:
-        return example.article
-    return replace(tokenize(" ".join(example.source)), sentence_starts=example.sentence_starts)
 
 
 def _encodable(text: str) -> str:
