@@ -1,6 +1,5 @@
 """Whether an accelerator gives the CPU's answers. It needs no download, and runs on a CPU too."""
 
-import copy
 import os
 import platform
 import signal
@@ -19,7 +18,6 @@ from summlab.models import PointerGenerator
 from summlab.models.batch import Example
 from summlab.summarizer import Summarizer
 from summlab.text import summary_words, tokenize
-from summlab.training import graphs
 from summlab.training.run import Run
 
 PRESETS = "pointer-tiny", "elmo-tiny", "feedforward-tiny", "sentences-naive", "sentences-refined"
@@ -40,7 +38,7 @@ def run(quick: bool, device: str | None) -> dict:
         checks |= {
             f"{name} summaries": partial(_shipped, name, place) for name in ("news", "news-elmo", "wiki")
         }
-        checks |= {"fused attention": partial(_attention, place), "graph capture": partial(_capture, place)}
+        checks |= {"fused attention": partial(_attention, place)}
         checks |= {"resume": partial(_resume, train), "steps a second": partial(_speed, train, quick)}
         figures |= {name: _outcome(check) for name, check in checks.items()}
     return figures | {"failed": sum(value.startswith("FAILED") for value in figures.values())}
@@ -126,20 +124,6 @@ def _attention(device: torch.device) -> str:
     return f"{kernels}; {_compared(_passes(model), plain)}"
 
 
-def _capture(device: torch.device) -> str:
-    model = summlab.load_run("news").model(device)
-    if not graphs.can_replay(model):
-        return "not used on this device"
-    plain = _passes(copy.deepcopy(model))
-    model.dropout.p = 0
-    step = graphs.Graphs(model.train(), partial(torch.autocast, device.type, enabled=False))
-    for _ in range(6):
-        loss = step(model.codec.batch(_examples()), 1.0)["loss"]
-    if not step.recorded:
-        raise AssertionError("no graph was recorded")
-    return _compared((loss, _flat(step.gradients)), plain)
-
-
 class _Interrupted(PointerGenerator):
     calls = 0
 
@@ -160,7 +144,7 @@ def _resume(train: Callable[..., Run]) -> str:
 
 
 def _speed(train: Callable[..., Run], quick: bool) -> str:
-    """Over the run's second half, when its graphs are recorded."""
+    """Over the run's second half, once it has warmed up."""
     history = train(
         "pointer-quick", steps=None, minutes=0.1 if quick else 0.5, growth=[], coverage=False
     ).history

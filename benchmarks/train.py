@@ -14,8 +14,8 @@ from benchmarks.timing import Work, figures, take_turns
 from summlab.base.hardware import choose_device
 from summlab.kernels.cpu import keep_freed_memory
 from summlab.models.batch import Example
+from summlab.training.checkpoint import Folder
 from summlab.training.distributed import Processes
-from summlab.training.folder import Folder
 from summlab.training.loop import Trainer, uses_bfloat16
 from summlab.training.settings import Stage
 
@@ -28,7 +28,7 @@ def run(quick: bool, data: Path, device: str) -> dict:
     precision = "bfloat16" if uses_bfloat16(TRAINING, choose_device(device)) else "float32"
     workload, kernel = Workload.of(data, TRAINING.batch, device), build_kernel(device)
     sides = {"baseline": partial(_plain, workload), "summlab": partial(_ours, workload)}
-    # On CUDA the first steps rehearse and record a graph, and the median must fall after them.
+    # On CUDA the first steps load kernels, and the median must fall after them.
     timed = take_turns(sides, 20 if device.startswith("cuda") else 3 if quick else 10, device)
     # Later steps drift apart by rounding alone.
     ours, plain = (np.array(timed[name].answers[:4]) for name in ("summlab", "baseline"))

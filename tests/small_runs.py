@@ -84,11 +84,6 @@ if __name__ == "__main__":
     folder, changes = Path(sys.argv[1]), json.loads(sys.argv[2])
     if "kill_at" in changes:
         changes["model"] = acting_at(changes.pop("kill_at"), lambda *_: os.kill(os.getpid(), signal.SIGKILL))
-    if changes.pop("taped", False):
-        import pytest
-        import taped
-
-        taped.install(pytest.MonkeyPatch())
 
     def note_writes(event, arguments):
         if event == "os.rename" and Path(arguments[1]).parent == folder:

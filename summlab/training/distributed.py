@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from summlab.base.errors import SummlabError
 from summlab.base.hardware import Device, choose_device
@@ -36,14 +36,6 @@ class Processes:
     def share(self, model: nn.Module) -> nn.Module:
         """The model, such that its gradients are averaged over the processes."""
         return self._accelerator.prepare_model(model) if self.size > 1 else model
-
-    def average(self, gradients: list[Tensor]) -> None:
-        """In place, for a model that is not shared."""
-        if self.size > 1:
-            means = self._accelerator.reduce(nn.utils.parameters_to_vector(gradients), "mean")
-            sizes = [each.numel() for each in gradients]
-            for gradient, mean in zip(gradients, means.split(sizes), strict=True):
-                gradient.copy_(mean.view_as(gradient))
 
     def mean(self, *values: float) -> list[float]:
         if self.size == 1:

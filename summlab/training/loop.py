@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -15,13 +15,12 @@ from summlab.base.errors import SummlabError
 from summlab.base.files import writing
 from summlab.base.hardware import forget_shapes, has_bfloat16
 from summlab.base.tensors import read_tensors, write_tensors
-from summlab.models.batch import Batch, Example
+from summlab.models.batch import Example
 from summlab.models.protocol import Trainable
 from summlab.training import checkpoint
 from summlab.training.batches import Batches
+from summlab.training.checkpoint import Folder
 from summlab.training.distributed import Processes
-from summlab.training.folder import Folder
-from summlab.training.graphs import Graphs, can_replay
 from summlab.training.progress import Report
 from summlab.training.run import BEFORE_COVERAGE, WEIGHTS
 from summlab.training.settings import Settings, Stage, Training
@@ -49,11 +48,7 @@ class Trainer:
         self.optimizer = make_optimizer(model, self.training)
         self.state = checkpoint.restore(folder.current, model, self.optimizer)
         self._autocast = partial(torch.autocast, processes.device.type, torch.bfloat16, enabled=self.bfloat16)
-        self.graphs = (
-            Graphs(model, self._autocast) if can_replay(model) and self.training.accumulate == 1 else None
-        )
-        self.shared = model if self.graphs else processes.share(model)
-        self._host_batch = lru_cache(1)(lambda *which: model.codec.batch(self._examples(*which)))
+        self.shared = processes.share(model)
         self._recent: list[dict[str, float]] = []
         self._non_finite = 0
 
@@ -98,18 +93,9 @@ class Trainer:
     def _step(self, stage: Stage) -> None:
         processes, state = self.processes, self.state
         torch.manual_seed(hash((self.training.seed, state.step, processes.rank)))
-        lengths = stage.source_length, stage.target_length
         self.model.train()
-        if self.graphs:
-            losses = self.graphs(self._host_batch(state.step, *lengths), stage.coverage_weight)
-            processes.average(
-                [weights.grad for weights in self.model.parameters() if weights.grad is not None]
-            )
-        else:
-            losses = self._accumulate(self._examples(state.step, *lengths), stage.coverage_weight)
+        losses = self._accumulate(stage)
         norm = torch.nn.utils.clip_grad_norm_(self.model.parameters(), self.training.clip or math.inf)
-        if self.graphs:
-            self._host_batch(state.step + 1, *lengths)  # while the device is still at work on this one
         values = _floats(losses | {"gradient_norm": norm})
         values = dict(zip(values, processes.mean(*values.values()), strict=True))
         state.step += 1
@@ -124,26 +110,19 @@ class Trainer:
         schedule = {"source_length": stage.source_length, "coverage_weight": stage.coverage_weight}
         self._recent.append(values | schedule | {"learning_rate": rate})
 
-    def _examples(self, step: int, *lengths: int) -> list[Example]:
-        chosen = self.batches.at(step)[self.processes.rank :: self.processes.size]
-        return [self.batches.data[index].cut(*lengths) for index in chosen]
-
-    def _accumulate(self, examples: list[Example], coverage_weight: float) -> dict[str, Tensor]:
-        """The gradients and losses of all these pairs, taken a batch at a time."""
+    def _accumulate(self, stage: Stage) -> dict[str, Tensor]:
+        """The gradients and losses of this process's pairs for the step, taken a batch at a time."""
+        chosen = self.batches.at(self.state.step)[self.processes.rank :: self.processes.size]
+        examples = [self.batches.data[at].cut(stage.source_length, stage.target_length) for at in chosen]
         self.optimizer.zero_grad()
         totals: dict[str, Tensor] = {}
         for first in range(0, len(examples), size := self.training.batch):
             part = examples[first : first + size]
             with self._autocast():
-                losses = self.shared(self._batch(part), coverage_weight)
+                losses = self.shared(self.model.batch(part), stage.coverage_weight)
             (losses["loss"] * (share := len(part) / len(examples))).backward()
             totals = {name: totals.get(name, 0) + value.detach() * share for name, value in losses.items()}
         return totals
-
-    def _batch(self, examples: list[Example]) -> Batch:
-        """On MPS in few shapes, if the model reads only a batch's tensors: each new shape takes memory."""
-        batch = self.model.batch(examples)
-        return batch.padded() if self.model.device.type == "mps" and self.model.replayable else batch
 
     def _log(self) -> None:
         state, recent = self.state, self._recent

@@ -16,8 +16,8 @@ from summlab.models.protocol import ModelClass, class_of
 from summlab.training import resuming, setup
 from summlab.training import run as files
 from summlab.training.batches import Batches, validation_batches
+from summlab.training.checkpoint import Folder
 from summlab.training.distributed import Processes
-from summlab.training.folder import Folder
 from summlab.training.loop import Trainer
 from summlab.training.progress import progress_bar
 from summlab.training.run import Run
@@ -114,5 +114,5 @@ def _describe(trainer: Trainer, kernels: str) -> str:
         batch = network.batch(list(data[:: math.ceil(len(data) / 200)]))
         unknown = (batch.target == batch.specials.unk)[batch.target_mask].float().mean()
         sizes += f"; about {unknown:.1%} of target words are UNK to the model"
-    how = f", with {kernels}" * bool(kernels) + ", replayed as CUDA graphs" * bool(trainer.graphs)
+    how = f", with {kernels}" * bool(kernels)
     return f"{sizes}. On {network.device} in {'bfloat16' if trainer.bfloat16 else 'float32'}{how}."
