@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -61,8 +62,8 @@ def peek(records: Iterator[Record]) -> tuple[list[str], list[Record], Iterator[R
 
 
 def listing(names: Iterable[object]) -> str:
-    """Some names for a message."""
-    return ", ".join(f"'{name!s:.60}'" for name in islice(names, 20))
+    """Some names or files, for a message."""
+    return ", ".join(f"'{name.name if isinstance(name, Path) else name!s:.60}'" for name in islice(names, 20))
 
 
 def parsed(text: str) -> Any:

@@ -163,7 +163,12 @@ class Corpus:
         if not tally.digests:
             raise SummlabError(f"{label} has no pairs, as each row lacks an article or a summary; check it.")
         if split not in self._tallies:
-            self._report(label, tally)
+            if dropped := tally.empty + tally.duplicates:
+                kinds = f"{tally.empty:,} empty and {tally.duplicates:,} duplicate"
+                log.warning(f"{label}: dropped {kinds} of {len(tally.digests) + dropped:,} pairs.")
+            for name, other in self._tallies.items():
+                if self.presplit and (shared := _shared(tally, other)):
+                    log.warning(f"{label}: pairs whose article is also in {name}: {shared}.")
         self._tallies[split] = tally
 
     def _tally(self, split: str) -> Tally:
@@ -182,17 +187,7 @@ class Corpus:
         parts = (articles[2 * held :], articles[held : 2 * held], articles[:held])
         return {split: set(part) for split, part in zip(SPLITS, parts, strict=True)}
 
-    def _report(self, label: str, tally: Tally) -> None:
-        counts = {"empty": tally.empty, "duplicate": tally.duplicates}
-        if dropped := " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count):
-            total = len(tally.digests) + tally.empty + tally.duplicates
-            log.warning("%s: dropped %s of %s pairs.", label, dropped, f"{total:,}")
-        for name, other in self._tallies.items():
-            if self.presplit and (shared := _shared(tally, other)):
-                log.warning("%s: pairs whose article is also in %s: %s.", label, name, shared)
-
 
 def _shared(tally: Tally, *others: Tally) -> int:
     """How many pairs have an article that one of the others has too."""
-    theirs = np.concatenate([tally.digests[:0], *(other.digests for other in others)])
-    return int(np.isin(tally.digests, theirs, kind="sort").sum())  # NumPy 2.0's other kind overflows
+    return sum(map(set().union(*(other.digests for other in others)).__contains__, tally.digests))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -43,7 +43,7 @@ def folder_sources(folder: Path, options: ReadOptions, depth: int = 2) -> dict[s
     unsplit = splits.pop(WHOLE, [])
     if sources := {split: source for split, paths in splits.items() if (source := _source(paths, options))}:
         unread = (path for split in splits.keys() - sources for path in splits[split])
-        if texts := [path.name for path in unread if _is_text(path) or _role(path, options)]:
+        if texts := [path for path in unread if _is_text(path) or _role(path, options)]:
             log.warning("%s: left out, as no pairs can be read from them: %s.", folder, listing(texts))
         return sources
     if sources := _stories(folder):
@@ -59,7 +59,7 @@ def folder_sources(folder: Path, options: ReadOptions, depth: int = 2) -> dict[s
     # A folder for each split, as in `train/articles` and `test/articles`.
     sources = {_split(inner): found[WHOLE] for inner, found in nested.items() if WHOLE in found}
     if len(sources) < len(nested) or WHOLE in sources:
-        raise SummlabError(f"{folder} holds several corpora ({_names(nested)}); give one's own folder.")
+        raise SummlabError(f"{folder} holds several corpora ({listing(nested)}); give one's own folder.")
     return sources
 
 
@@ -118,7 +118,7 @@ def _references(paths: Sequence[Path], options: ReadOptions) -> list[Path]:
     """The references that were named, or else one series, so that titles are not mixed with abstracts."""
     found = [path for path in paths if _role(path, options) == "summary"]
     if not options.summaries and len(series := _series(found)) > 1:
-        raise SummlabError(f"The summaries could be {_names(series)}; name one as the summary column.")
+        raise SummlabError(f"The summaries could be {listing(series)}; name one as the summary column.")
     return found
 
 
@@ -129,7 +129,7 @@ def _source(paths: Sequence[Path], options: ReadOptions) -> Source | None:
     articles = [path for path in paths if _role(path, options) == "article"]
     if articles and (references := _references(paths, options)):
         if len(articles) > 1:
-            raise SummlabError(f"Of {_names(articles)}, give one, or sort them into folders by kind.")
+            raise SummlabError(f"Of {listing(articles)}, give one, or sort them into folders by kind.")
         return Aligned([articles[0], *references])
     tables = (
         [path for path in paths if path.match("data-*-of-*.arrow")]  # beside JSON that is no table
@@ -160,10 +160,10 @@ def _shards(tables: Sequence[Path]) -> list[Path]:
     series = _series(tables)
     best = [first for first in series if first.name.lower().partition(".")[0] in SPLIT_NAMES] or list(series)
     if len(best) > 1:
-        raise SummlabError(f"{best[0].parent} has several tables ({_names(series)}); give one of them.")
+        raise SummlabError(f"{best[0].parent} has several tables ({listing(series)}); give one of them.")
     shards = series[best[0]]
     if len(series) > 1:
-        log.warning("%s: of %s, only %s is read.", best[0].parent, _names(series), best[0].name)
+        log.warning("%s: of %s, only %s is read.", best[0].parent, listing(series), best[0].name)
     if (numbered := re.search(r"\d+-of-(\d+)", best[0].name)) and (total := int(numbered[1])) != len(shards):
         raise SummlabError(f"{best[0]} is one of {total} shards, and {len(shards)} are here; fetch the rest.")
     return shards
@@ -176,7 +176,7 @@ def _parallel(folders: Sequence[Path], options: ReadOptions) -> dict[str, Source
     if not articles or not (references := _references(folders, options)):
         return {}
     if len(articles) > 1:
-        raise SummlabError(f"The articles could be {_names(articles)}; name one as the article column.")
+        raise SummlabError(f"The articles could be {listing(articles)}; name one as the article column.")
     texts, *summaries = map(_by_name, (*articles, *references))
     if not texts.keys() & summaries[0].keys():
         raise SummlabError(f"No text file in {articles[0]} has a namesake in {references[0]}; rename them.")
@@ -220,7 +220,3 @@ def _stories(folder: Path) -> dict[str, Source]:
         if missing := len(names) - len(present):
             log.warning("%s: %s of its %s stories are not in %s.", path.name, missing, len(names), folder)
     return sources
-
-
-def _names(paths: Iterable[Path]) -> str:
-    return listing(path.name for path in paths)

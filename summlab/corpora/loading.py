@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -96,16 +95,14 @@ def read_rows(source: CorpusSource, *names: str) -> Iterator[Record]:
 def _in_memory(table: Any) -> Source:
     datasets = sys.modules.get("datasets")
     if datasets and isinstance(table, datasets.Dataset | datasets.IterableDataset):
-        return InMemory(table.with_format(None).__iter__)
+        return InMemory(table.with_format(None))
     if not isinstance(table, pd.DataFrame):
         raise SummlabError(f"{table!r:.40} is not a corpus; give a name, a file, a folder or a DataFrame.")
     if len(repeated := table.columns[table.columns.duplicated()]):
         raise SummlabError(f"The DataFrame names two columns '{repeated[0]}'; rename one.")
     # A copy that later edits leave alone, with a named index as a column.
     copy = table.reset_index(drop=table.index.name is None or table.index.name in table.columns)
-    return InMemory(partial(_frame_records, copy), table.attrs.get("files", ()))
-
-
-def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
-    for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
-        yield {str(key): cell.tolist() if isinstance(cell, np.ndarray) else cell for key, cell in row.items()}
+    rows = copy.astype(object).where(copy.notna(), None).rename(columns=str).to_dict("records")
+    for row in rows:
+        row |= {name: cell.tolist() for name, cell in row.items() if isinstance(cell, np.ndarray)}
+    return InMemory(rows, table.attrs.get("files", ()))

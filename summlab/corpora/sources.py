@@ -1,7 +1,7 @@
 """Where the records of a split come from."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
@@ -78,14 +78,14 @@ class Documents(Source):
 class InMemory(Source):
     """The rows of a DataFrame or a Hugging Face dataset, and the files that summlab read them from."""
 
-    def __init__(self, rows: Callable[[], Iterable[Record]], paths: Iterable[str] = ()) -> None:
+    def __init__(self, rows: Iterable[Record], paths: Iterable[str] = ()) -> None:
         self.rows, self.paths = rows, list(map(Path, paths))
 
     def records(self, options: ReadOptions) -> Iterator[Record]:
-        return iter(self.rows())
+        return iter(self.rows)
 
     def digest(self) -> str:
         digest = hashlib.sha256()
-        for record in self.rows():
+        for record in self.rows:
             digest.update(ascii(record).encode())
         return digest.hexdigest()

@@ -2,8 +2,8 @@
 
 from summlab.embeddings.bilm import BiLM
 from summlab.embeddings.cache import FeatureCache
+from summlab.embeddings.elmo_files import BiLMOptions
 from summlab.embeddings.embedder import Embedder
 from summlab.embeddings.loading import load_embedder
-from summlab.embeddings.options import BiLMOptions
 
 __all__ = ["BiLM", "BiLMOptions", "Embedder", "FeatureCache", "load_embedder"]

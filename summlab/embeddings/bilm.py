@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
 from summlab.base.files import StrPath
+from summlab.base.hardware import Device
 from summlab.embeddings import elmo_files
 from summlab.embeddings.characters import SENTENCE_END, SENTENCE_START, CharacterCNN, linear
-from summlab.embeddings.options import BiLMOptions
+from summlab.embeddings.elmo_files import BiLMOptions
+from summlab.embeddings.embedder import Embedder, fingerprint
+from summlab.kernels.cpu import Product
 
 Sentences = Sequence[Sequence[str]]
 _ROWS = 256  # of one product
@@ -144,6 +148,31 @@ class BiLM(nn.Module):
     def write(self, folder: StrPath) -> None:
         """Save `options.json` and `weights.hdf5` in AllenAI's format, which allennlp reads too."""
         elmo_files.write(folder, self.options, self.state_dict())
+
+
+class Elmo(Embedder):
+    """The word's own vector, twice, then each LSTM layer's forward and backward output."""
+
+    def __init__(self, name: str, folder: Path, device: Device, precision: str) -> None:
+        model = self._model = BiLM.read(folder).requires_grad_(False)
+        self.name, self.precision = name, precision
+        self.layers, self.width = model.options.lstm_layers + 1, 2 * model.options.projection
+        self.fingerprint = fingerprint(model, model.options.record())
+        # The weights no longer change, so each linear map is laid out once for the device.
+        for path, layer in list(model.named_modules()):
+            if isinstance(layer, nn.Linear):
+                model.set_submodule(path, Product(layer.weight, layer.bias, getattr(torch, precision)))
+        self.to(device)
+
+    def to(self, device: Device) -> Self:
+        super().to(device)
+        for module in self._model.modules():
+            if isinstance(module, Product) and not (module.weight.is_mkldnn and self.device.type == "cpu"):
+                module.place(self.device)
+        return self
+
+    def _embed(self, sentences: list[Sequence[str]]) -> Sequence[Tensor]:
+        return self._model(sentences).split([len(sentence) for sentence in sentences], 1)
 
 
 def _clip(values: Tensor, bound: float | None) -> Tensor:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from heapq import nsmallest
 from itertools import islice
 from pathlib import Path
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 _SAMPLED_ARTICLES = 200
 _TIMED_SENTENCES = 80
 _ARTICLES_A_WRITE = 20  # worth a sync, and cheap to lose
+readable_size = partial(tqdm.format_sizeof, suffix="B")
 # Only folders that are named like a store are ever listed or removed.
 _STORES = "[0-9a-f]" * 32 + "-*float[0-9][0-9]"
 
@@ -152,10 +154,6 @@ class FeatureCache:
         keyed = {sentence_key(words): words for words in sentences}
         found = self._read(embedder, keyed)
         return {key: words for key, words in keyed.items() if key not in found}
-
-
-def readable_size(size: float) -> str:
-    return tqdm.format_sizeof(size, "B") if size else "0B"
 
 
 class _Articles:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from summlab.embeddings.options import BiLMOptions
+from summlab.embeddings.elmo_files import BiLMOptions
 
 SENTENCE_START, SENTENCE_END = "<S>", "</S>"
 # Characters 0 to 255 are UTF-8 bytes.

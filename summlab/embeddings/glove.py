@@ -53,8 +53,6 @@ def load_vectors(name: StrPath, words: Sequence[str], width: int | None = None) 
             word, vector = _parse(number, line, path, width)
             (exact if word == word.lower() else vectors).setdefault(word.lower(), vector)
     vectors |= exact
-    if not last:
-        raise SummlabError(f"{path} holds no vectors; check the path.")
     unseen: NDArray = np.mean([_parse(*entry, path, width)[1] for entry in last], 0)
     table, found = np.tile(unseen, (len(words), 1)), np.zeros(len(words), bool)
     for row, word in enumerate(words):
@@ -98,7 +96,9 @@ def _entries(path: Path) -> Iterator[tuple[int, str]]:
         elif not line.isspace():
             count += 1
             yield number, line
-    if 0 < count < promised:
+    if not count:
+        raise SummlabError(f"{path} holds no vectors; check the path.")
+    if count < promised:
         raise SummlabError(f"{path} announces {promised:,} vectors and holds {count:,}; fetch all of it.")
 
 

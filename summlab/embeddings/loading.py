@@ -13,11 +13,10 @@ from summlab.base.files import StrPath
 from summlab.base.folders import bundled, cache_dir
 from summlab.base.hardware import Device, choose_device
 from summlab.embeddings import elmo_files
-from summlab.embeddings.bilm import BiLM
+from summlab.embeddings.bilm import BiLM, Elmo
 from summlab.embeddings.downloads import download
-from summlab.embeddings.elmo import Elmo
+from summlab.embeddings.elmo_files import BiLMOptions
 from summlab.embeddings.embedder import Embedder, choose_precision
-from summlab.embeddings.options import BiLMOptions
 from summlab.embeddings.transformer import Transformer
 
 SHIPPED = "elmo-mini"

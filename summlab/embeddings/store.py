@@ -83,7 +83,7 @@ class Store:
         with self._index() as index, (self.folder / VECTORS).open("rb+") as file:
             index.execute("BEGIN IMMEDIATE")
             count, end = index.execute("SELECT sentences, tokens FROM totals").fetchone()
-            file.truncate(min(end, self._rows()) * self.token_bytes)
+            file.truncate(min(end, file.seek(0, os.SEEK_END) // self.token_bytes) * self.token_bytes)
             file.seek(end * self.token_bytes)
             room, held = budget - self.size(), self._held(index, sentences)
             for key in [key for key in sentences if key not in held]:
@@ -98,12 +98,9 @@ class Store:
             index.execute("COMMIT")
         return room >= 0
 
-    def _rows(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.glob(VECTORS)) // self.token_bytes
-
     def _held(self, index: sqlite3.Connection, keys: Collection[bytes]) -> dict[bytes, np.ndarray]:
         """An interrupted copy cuts rows off or leaves zeros, which no embedder gives. Those are not held."""
-        rows = self._rows()
+        rows = sum(path.stat().st_size for path in self.folder.glob(VECTORS)) // self.token_bytes
         query = "SELECT start, tokens FROM sentences WHERE key = ? AND start + tokens <= ?"
         if not (places := {key: at for key in keys if (at := index.execute(query, (key, rows)).fetchone())}):
             return {}

@@ -121,7 +121,7 @@ def test_parallel_folders_can_be_named_and_a_file_without_a_twin_shifts_nothing(
     put(tmp_path, files | {"gist1/a.txt": "a", "gist1/d.txt": "d", "gist2/a.txt": "aa"})
     whole = load_corpus(tmp_path, article="cases", summary="gist*").whole
     assert whole.to_numpy().tolist() == [["a", "A.", "a", ["a", "aa"]], ["c", "C.", "c", ["c"]]]
-    assert "dropped 2 empty of 4" in notes.text
+    assert "dropped 2 empty and 0 duplicate of 4" in notes.text
 
 
 @pytest.mark.parametrize("name", ["test.txt", "all.txt"])

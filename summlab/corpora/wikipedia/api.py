@@ -17,7 +17,7 @@ from summlab.base.files import StrPath
 from summlab.corpora.wikipedia.client import Client
 from summlab.corpora.wikipedia.filters import Dropped, Page, screen, screen_title
 from summlab.corpora.wikipedia.funnel import Scrape, conclude
-from summlab.corpora.wikipedia.state import Half, State, Waiting, open_state
+from summlab.corpora.wikipedia.state import State, Waiting, open_state
 
 ENGLISH_API = "https://en.wikipedia.org/w/api.php"
 SIMPLE_API = "https://simple.wikipedia.org/w/api.php"
@@ -25,7 +25,6 @@ RATE = 180  # requests a minute; Wikimedia allows 200 to a client that gives a c
 
 _EXTRACTS = 20
 _CATEGORY = 14  # the namespace
-_TITLE_BYTES = 255
 _ILLEGAL = re.compile(r"[#<>\[\]|{}\x00-\x1f]")  # a bar would split a title in two; a hash names a section
 _RANDOM = {"list": "random", "rnnamespace": 0, "rnlimit": "max"}
 _PAGES = {
@@ -104,7 +103,10 @@ def _advance(state: State, first: _Wiki, second: _Wiki, count: int | None) -> bo
     elif len(halves) < wanted and titles:
         _fetch_first_halves(state, first, titles)
     elif halves:
-        _fetch_second_halves(state, second, halves)
+        found = _fetch(second, [half.link for half in halves], _PAGES)
+        for half in halves:
+            page = _screen(second, found[half.link]) if found[half.link] else Dropped.UNMATCHED
+            state.keep(half.title, *((half.page, page) if second.simple else (page, half.page)))
     else:
         return False
     return True
@@ -141,16 +143,9 @@ def _fetch_first_halves(state: State, wiki: _Wiki, titles: list[str]) -> None:
         state.hold(title, link, page if link or isinstance(page, Dropped) else Dropped.UNMATCHED)
 
 
-def _fetch_second_halves(state: State, wiki: _Wiki, halves: list[Half]) -> None:
-    found = _fetch(wiki, [half.link for half in halves], _PAGES)
-    for half in halves:
-        page = _screen(wiki, found[half.link]) if found[half.link] else Dropped.UNMATCHED
-        state.keep(half.title, *((half.page, page) if wiki.simple else (page, half.page)))
-
-
 def _fetch(wiki: _Wiki, titles: list[str], parameters: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """Each title's page as the API describes it, merged over continuations; empty if there is none."""
-    legal = [name for name in titles if 0 < len(name.encode()) <= _TITLE_BYTES and not _ILLEGAL.search(name)]
+    legal = [name for name in titles if 0 < len(name.encode()) <= 255 and not _ILLEGAL.search(name)]
     pages: dict[str, dict[str, Any]] = {}
     moves: dict[str, dict[str, str]] = {}
     continuation: dict[str, Any] | None = {} if legal else None

@@ -18,7 +18,7 @@ from summlab.base.errors import SummlabError
 
 log = logging.getLogger(__name__)
 
-_MAXLAG = 5  # seconds: the most replica lag at which to be served
+_QUERY = {"action": "query", "format": "json", "maxlag": 5}  # served only if replicas lag under 5 seconds
 _PAUSE = 5  # seconds: the least that Wikimedia asks a refused client to wait
 _LONGEST_PAUSE = 3600
 _BUSY = (429, 500, 502, 503, 504)
@@ -47,7 +47,12 @@ class Client:
     def query(self, api: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         """One reply, after waiting out any request to slow down."""
         for _ in range(_PATIENCE):
-            response = self._get(api, {"action": "query", "format": "json", "maxlag": _MAXLAG, **parameters})
+            time.sleep(max(0.0, self._next_turn - time.monotonic()))
+            self._next_turn, self.requests = time.monotonic() + self._gap, self.requests + 1
+            try:
+                response = self.session.get(api, params={**_QUERY, **parameters}, timeout=_TIMEOUT)
+            except requests.RequestException as error:
+                raise SummlabError(f"Cannot reach {api} ({type(error).__name__}); {_RESUME}.") from None
             refusal = f"HTTP {response.status_code}"
             if response.status_code not in _BUSY:
                 if "error" not in (reply := _parse(api, response)):
@@ -61,16 +66,6 @@ class Client:
             log.warning("%s asks for a pause (%s); waiting %.0f s.", urlsplit(api).netloc, refusal, seconds)
             self._next_turn = time.monotonic() + seconds
         raise SummlabError(f"{api} is still busy ({refusal}) after {_PATIENCE} tries; later, {_RESUME}.")
-
-    def _get(self, api: str, parameters: Mapping[str, Any]) -> requests.Response:
-        time.sleep(max(0.0, self._next_turn - time.monotonic()))
-        self._next_turn = time.monotonic() + self._gap
-        self.requests += 1
-        try:
-            return self.session.get(api, params=parameters, timeout=_TIMEOUT)
-        except requests.RequestException as error:
-            cause = type(error).__name__
-            raise SummlabError(f"Cannot reach {api} ({cause}); check the connection and {_RESUME}.") from None
 
 
 def _reachable(contact: str, only_mirrors: bool) -> str:

@@ -52,7 +52,9 @@ def words(name: str, arguments: Sequence[str], options: Mapping[str, str]) -> st
         case "ship" | "oldstyledate":
             return f"{first} {second}"
         case "as of" | "asof":
-            return options.get("alt") or _as_of(_date(first, second, third, options.get("df", "")), options)
+            opening = "" if "bare" in options else "Since " if "since" in options else "As of "
+            opening = opening.lower() if "lc" in options else opening
+            return options.get("alt") or opening + _date(first, second, third)
     return "" if _ASIDES.fullmatch(name) else None
 
 
@@ -66,15 +68,7 @@ def _quantity(arguments: Sequence[str]) -> str:
     return " ".join(word.removesuffix("(-)") for word in kept)
 
 
-def _as_of(date: str, options: Mapping[str, str]) -> str:
-    opening = "" if "bare" in options else "Since" if "since" in options else "As of"
-    parts = opening.lower() if "lc" in options else opening, options.get("pre"), date
-    return " ".join(filter(None, parts)) + options.get("post", "")
-
-
-def _date(year: str, month: str, day: str, style: str = "") -> str:
+def _date(year: str, month: str, day: str) -> str:
     names = {str(number): calendar.month_name[number] for number in range(1, 13)}
     month, day = names.get(month.lstrip("0"), month.lstrip("0")), day.lstrip("0")
-    if day and style.lower() == "us":
-        return f"{month} {day}, {year}"
     return " ".join(filter(None, [day, month, year]))

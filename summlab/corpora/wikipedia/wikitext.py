@@ -89,13 +89,9 @@ def _render_node(node: nodes.Node) -> str:
                 return ""
             return node.wiki_markup or (" " if name == "br" else _render(node.contents))
         case nodes.Template():
-            return _render_template(node)
+            name = " ".join(str(node.name).replace("_", " ").split()).lower().removeprefix("template:")
+            given = {str(each.name).strip(): _render(each.value).strip() for each in node.params}
+            arguments = [given.get(str(number + 1), "") for number in range(sum(map(str.isdigit, given)))]
+            words = templates.words(name, arguments, {key: value for key, value in given.items() if value})
+            return _UNKNOWN if words is None else words
     return ""
-
-
-def _render_template(template: nodes.Template) -> str:
-    name = " ".join(str(template.name).replace("_", " ").split()).lower().removeprefix("template:")
-    given = {str(each.name).strip(): _render(each.value).strip() for each in template.params}
-    arguments = [given.get(str(number), "") for number in range(1, 1 + sum(map(str.isdigit, given)))]
-    words = templates.words(name, arguments, {key: value for key, value in given.items() if value})
-    return _UNKNOWN if words is None else words

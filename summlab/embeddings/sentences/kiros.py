@@ -10,7 +10,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import torch
@@ -83,7 +83,11 @@ def _table(path: Path, words: int) -> np.ndarray:
     if not plain.exists():
         log.info("Converting %s once, into %s.", path, plain)
         with _naming_damage(path), path.open("rb") as file, atomic(plain) as scratch:
-            rows = _rows(file)
+            old = npy.read_magic(file) == (1, 0)
+            if (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)[2].hasobject:
+                rows = [row.values for row in _Unpickler(file, encoding="bytes").load().values]
+            else:
+                rows = np.load(path, mmap_mode="r", allow_pickle=False)
             copy = npy.open_memmap(scratch, "w+", np.float32, (len(rows), rows[0].size))
             for index, row in enumerate(rows):
                 copy[index] = row.reshape(copy.shape[1])
@@ -92,13 +96,6 @@ def _table(path: Path, words: int) -> np.ndarray:
     if len(table) != words:
         raise SummlabError(f"{path} has {len(table):,} rows and {DICTIONARY} {words:,}; get both again.")
     return table
-
-
-def _rows(file: BinaryIO) -> Any:
-    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    if read_header(file)[2].hasobject:
-        return [row.values for row in _Unpickler(file, encoding="bytes").load().values]
-    return np.load(file.name, mmap_mode="r", allow_pickle=False)
 
 
 class _Dtype:
