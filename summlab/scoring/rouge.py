@@ -73,8 +73,9 @@ def check_count(limit: object, unit: str) -> None:
 
 def reference_lists(references: Iterable[str | Sequence[str]]) -> list[list[str]]:
     """Each output's references, without toolkits' marks."""
-    given = [] if isinstance(references, (str, *_TABLES)) else references
-    groups = [list(group) if pd.api.types.is_list_like(group) else [group] for group in given]
+    if isinstance(references, (str, *_TABLES)):
+        raise SummlabError(f"The references are a {type(references).__name__}; give two lists of texts.")
+    groups = [list(group) if pd.api.types.is_list_like(group) else [group] for group in references]
     for number, group in enumerate(groups, 1):
         if not group or not all(isinstance(text, str) for text in group):
             raise SummlabError(f"Output {number:,} has no reference that is text; give one or leave it out.")

@@ -269,7 +269,7 @@ def test_the_file_of_titles_is_never_replaced(server, out, cli):
 
 
 def test_two_scrapes_cannot_share_a_file(out):
-    with open_state(out, {}, restart=False), pytest.raises(SummlabError, match="Another scrape"):
+    with open_state(out, {}, restart=False), pytest.raises(SummlabError, match=r"locked.*another scrape"):
         scrape_api(out, CONTACT, count=1)
 
 

@@ -132,7 +132,9 @@ def open_state(out: StrPath, source: dict, restart: bool, inputs: Sequence[Path]
             finally:
                 state.export()
     except (sqlite3.DatabaseError, OSError) as error:
-        raise SummlabError(f"Cannot use {path} ({error}); is another scrape using it?") from None
+        raise SummlabError(
+            f"Cannot use {path} ({error}); check for another scrape, or a full disk."
+        ) from None
 
 
 def _holds_only_pairs(path: Path) -> bool:
