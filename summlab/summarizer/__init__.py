@@ -1,13 +1,57 @@
 """Systems that write summaries: neural models, baselines, functions and models behind a server."""
 
+from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
-from summlab.summarizer.loading import load
+from summlab.base import hub, server
+from summlab.base.errors import SummlabError
+from summlab.base.files import StrPath
+from summlab.base.folders import bundled
+from summlab.summarizer.baselines import NAME, Baseline, Function
+from summlab.summarizer.server import ChatModel
 from summlab.summarizer.summary import Summary, load_summary
 from summlab.summarizer.system import System
 
+if TYPE_CHECKING:
+    from summlab.base.hardware import Device
+    from summlab.models.protocol import Model, ModelClass
+
 __all__ = ["Summarizer", "Summary", "System", "load", "load_summary"]
+
+
+def load(
+    name: StrPath | Callable[..., str] = "news", *, device: "Device" = None, model: "ModelClass" = None
+) -> System:
+    """A shipped model ("news", "news-elmo", "wiki"), a run or its folder, a baseline, or a function.
+
+    The baselines are "lead-N", "first-N", "random-N", "textrank" and "oracle". "hf:NAME" is a Hugging Face
+    model, by its name on the hub or its folder. "openai:NAME" is a chat model behind a server. `model` is
+    the class, for a run trained with your own.
+    """
+    if callable(name):
+        return Function(name)
+    text = name if isinstance(name, str) else ""  # a path is always a run's folder
+    if text.startswith(hub.PREFIX):
+        from summlab.summarizer.pretrained import load_pretrained
+
+        return load_pretrained(text.removeprefix(hub.PREFIX), device)
+    if text.startswith(server.PREFIX):
+        return ChatModel(text.removeprefix(server.PREFIX))
+    if (rule := NAME.fullmatch(text.lower())) and not Path(name, "run.json").exists():
+        return Baseline(rule)
+    from summlab.summarizer.neural import Summarizer
+    from summlab.training.run import load_run
+
+    run = None if name == "elmo-mini" else load_run(name, model=model)  # which is only a file of weights
+    if run is None or not (network := run.model(device)).summarizes:
+        raise SummlabError(f"{Path(name)} is an encoder and writes no summaries; try the model news.")
+    shipped = run.folder.parent == bundled("data") / "models"
+    origin = run.folder.name if shipped else str(run.folder)
+    summarizer = Summarizer(cast("Model", network), run.settings.decoding, run.folder.name, origin)
+    summarizer.run = run
+    return summarizer
 
 
 def __getattr__(name: str) -> Any:

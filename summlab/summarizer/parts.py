@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
-from math import exp
+from math import exp, log1p
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -31,7 +31,6 @@ _SHARED = ["system", "unit", "query", "ending", "heads_off", "attention_head"]
 # The choice of sentences. These values were set on the validation splits of QMSum and SQuALITY.
 _DRAWS = 300  # a word's weight is its chance of being among so many words drawn from the document
 _REPEATED = 0.3  # what is left of a word's weight once a sentence with it is kept
-_ASKED = 3  # the weight of a rare word that is in the query
 _LENGTH_POWER = 0.6
 _SHORTEST = 5  # words in a sentence that is worth keeping
 _SPOKEN = {"i", "you", "we", "me", "my", "your", "our", "us", "uh", "um", "mm", "hmm", "oh", "yeah", "okay"}
@@ -79,13 +78,13 @@ def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) 
     # A system that has no `max_length` gets the length of its longest summary of a part.
     lengths = [sum(one.length for one in own) for _, own in groupby(sentences, lambda one: one.part)]
     limits = options.get("min_length", 0), options.get("max_length") or max(lengths, default=0)
-    weights = _weights(inputs)
-    used = sorted({one.part for one in _chosen(sentences, weights, *limits)}) or [max(traces)]
+    worth = _worth(inputs)
+    used = sorted({one.part for one in _chosen(sentences, *worth, *limits)}) or [max(traces)]
     if in_detail:
         traces = {at: system._write_one(inputs[at], settings)[0] for at in used}
     traces = {at: traces.get(at) or written([at])[at] for at in used}
     # Decoding again can break a near tie the other way, so the final choice is among what it wrote.
-    chosen = _chosen(list(_sentences(traces)), weights, *limits)
+    chosen = _chosen(list(_sentences(traces)), *worth, *limits)
     usage = Usage(*map(sum, zip(*usages, strict=True))) if usages else None
     trace = _joined(text, parts, traces, chosen)
     return replace(trace, reference=given.reference, hidden=hidden or None, usage=usage)
@@ -141,20 +140,26 @@ def _sentences(traces: Mapping[int, Trace]) -> Iterator[Sentence]:
             yield Sentence(part, steps, words, size * max(1, tokens / len(trace.output)), not is_cut)
 
 
-def _weights(inputs: Sequence["Input"]) -> dict[str, float]:
-    """What each word of the document is worth to a summary. A rare word of the query is worth most."""
-    counts = Counter(word for given in inputs for word in tokenize(given.article).words if word[0].isalnum())
-    rate, asked = _DRAWS / max(counts.total(), 1), tokenize(inputs[0].query or "").words
+def _worth(inputs: Sequence["Input"]) -> tuple[dict[str, float], list[float]]:
+    """Each word's weight, and each part's relevance: more than 1 if it holds rare words of the query."""
+    counts, asked, matches = Counter[str](), set(tokenize(inputs[0].query or "").words) - _SPOKEN, []
+    for given in inputs:
+        counts.update(words := [word for word in tokenize(given.article).words if word[0].isalnum()])
+        matches.append(Counter(word for word in words if word in asked))
+    rate = _DRAWS / max(counts.total(), 1)
     weights = {word: 1 - exp(-rate * counts[word]) for word in counts.keys() - _SPOKEN}
-    return weights | {word: _ASKED - (_ASKED - 1) * weights[word] for word in weights.keys() & asked}
+    relevance = [1 + sum((1 - weights[word]) * log1p(own[word]) for word in own) for own in matches]
+    return weights | dict.fromkeys(asked & weights.keys(), 1.0), relevance
 
 
-def _chosen(sentences: list[Sentence], weights: dict[str, float], least: int, most: float) -> list[Sentence]:
+def _chosen(
+    sentences: list[Sentence], weights: dict[str, float], relevance: list[float], least: int, most: float
+) -> list[Sentence]:
     """Greedily, the sentences that add the most weight for their length, in the document's order."""
 
-    def worth(sentence: Sentence) -> float:
-        cost = len(sentence.words) ** _LENGTH_POWER * (1 + sum(word in _SPOKEN for word in sentence.words))
-        return sum(weights.get(word, 0) for word in dict.fromkeys(sentence.words)) / cost
+    def worth(one: Sentence) -> float:
+        cost = len(one.words) ** _LENGTH_POWER * (1 + sum(word in _SPOKEN for word in one.words))
+        return relevance[one.part] * sum(weights.get(word, 0) for word in dict.fromkeys(one.words)) / cost
 
     left, chosen, room = sentences, list[Sentence](), most
     while left and room >= 1:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from tqdm import tqdm
 
 from summlab import __version__, views
-from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity, combine, digest
 from summlab.base.settings import changed, names, require
@@ -44,7 +43,7 @@ class TextSettings:
     long: Literal["auto", "cut", "parts"] = "auto"  # for an article that does not fit; see `parts.py`
 
     def __post_init__(self) -> None:
-        require(self, 1, limits.ARTICLE_CHARACTERS, "source_length")
+        require(self, 1, float("inf"), "source_length")
 
     @property
     def samples(self) -> bool:
@@ -111,10 +110,6 @@ class System(ABC):
         if unused := changes.keys() - names(self.decoding):
             raise SummlabError(f"{self.name} has no search to set; leave {min(unused)} out.")
         return changed(self.decoding, changes)
-
-    def samples(self, **decoding: Any) -> bool:
-        """Whether `seed` changes its summaries under these settings."""
-        return self.settings(decoding).samples
 
     def identity(self, **decoding: Any) -> Identity:
         """What decides the summaries. Its seed is that of training or of sampling, or a blend of both."""

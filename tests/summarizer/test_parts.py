@@ -122,12 +122,16 @@ def test_a_fixed_length_is_kept(tmp_path):
     assert len(model.summarize(TEXT, long="parts", min_length=9, max_length=9).trace.output) == 9
 
 
-def test_a_query_draws_the_summary_to_its_subject():
-    text = " ".join(f"The {animal} slept in the barn." for animal in ["cow"] * 30 + ["yak"] + ["hen"] * 300)
-    system, settings = summlab.load(first_sentence), {"long": "parts", "source_length": 7}
-    text += " The end came at last." * 200
-    assert "yak" not in str(system.summarize(text, **settings))
-    assert "yak" in str(system.summarize(text, query="What of the yak?", **settings))
+def test_the_answer_comes_from_the_part_on_the_querys_subject_and_not_from_an_echo():
+    def answer(article, query=None):
+        return "It was sold on Friday." if "yak" in article else "The yak was not discussed."
+
+    filler = [f"Crate {n} was counted on Friday." for n in range(600)]
+    text = " ".join(
+        [*filler[:300], "The yak was sold, poor yak.", *filler[300:], "The rest was not discussed."]
+    )
+    system, settings = summlab.load(answer), {"long": "parts", "source_length": 200}
+    assert str(system.summarize(text, query="What of the yak?", **settings)) == "It was sold on Friday."
 
 
 @pytest.mark.parametrize("steering", [{"n_best": 2}, {"prefix": "The"}, {"attend": {0: (0, 3)}}], ids=str)
