@@ -18,7 +18,6 @@ from summlab.base.settings import convert
 PREFIX = "openai:"
 Job, Done = TypeVar("Job"), TypeVar("Done")
 Token = tuple[bytes, float, list[tuple[str, float]]]  # its UTF-8, log-probability and likeliest rivals
-_RETRIES = 4
 _NEWER_LIMIT = "max_completion_tokens"  # OpenAI's reasoning models need this name, and Ollama ignores it
 _TOO_LONG = re.compile(r"(?i)context.(length|size|window)|(prompt|input) is too long|maximum model length")
 _SMALLEST_CONTEXT = 512  # tokens; a lower count of the prompt is no sign that it was cut
@@ -55,7 +54,7 @@ class Server:
         self._client = openai.OpenAI(
             api_key=self._key or "none",  # the client wants one, though a local server may not
             base_url=address or "https://api.openai.com/v1",
-            max_retries=_RETRIES,
+            max_retries=4,
             timeout=openai.Timeout(max(0, seconds), connect=5),
         )
         self.identity = digest(str(self._client.base_url), model)
@@ -76,7 +75,6 @@ class Server:
         try:
             reply = _parsed(json.loads(body))
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
-            stored.unlink(missing_ok=True)
             raise self._failure(SummlabError, "its reply holds no answer", "check the server") from None
         if not is_stored:
             with atomic(stored) as scratch:
@@ -115,8 +113,7 @@ class Server:
             if refused := {key for key in fields.keys() & signs.keys() if signs[key] in said}:
                 self._refused |= refused
                 return self._send(request, optional)
-            mend = "check OPENAI_API_KEY" if error.status_code in (401, 403) else "check the model's name"
-            raise self._failure(SummlabError, said, mend) from None
+            raise self._failure(SummlabError, said, "check the model's name and OPENAI_API_KEY") from None
         except (openai.OpenAIError, UnicodeError) as error:
             raise self._failure(SummlabError, str(error), "check OPENAI_BASE_URL and the server") from None
 

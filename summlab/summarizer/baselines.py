@@ -117,11 +117,13 @@ def _oracle(source: Tokens, count: int, reference: str | None) -> list[slice]:
     """Nallapati et al. (2017): add the sentence that most raises ROUGE-1 plus ROUGE-2 F1, while one does."""
     if not reference:
         raise SummlabError("The oracle chooses sentences by their reference; give one.")
-    sentences, wanted = source.sentences, _grams(_stems([reference]))
+    sentences, wanted = source.sentences, _stems([reference])
+    grams = Counter(wanted), Counter(pairwise(wanted))
     words = [_stems([_typed(source, part)]) for part in sentences]
 
     def gain(chosen: list[int]) -> float:
-        pairs = zip(_grams([word for at in sorted(chosen) for word in words[at]]), wanted, strict=True)
+        written = [word for at in sorted(chosen) for word in words[at]]
+        pairs = zip((Counter(written), Counter(pairwise(written))), grams, strict=True)
         return sum((a & b).total() / max(a.total() + b.total(), 1) for a, b in pairs)
 
     chosen: list[int] = []
@@ -134,10 +136,6 @@ def _oracle(source: Tokens, count: int, reference: str | None) -> list[slice]:
 
 
 _RULES = {"lead": _lead, "first": _first, "random": _random, "textrank": _textrank, "oracle": _oracle}
-
-
-def _grams(words: list[str]) -> tuple[Counter, Counter]:
-    return Counter(words), Counter(pairwise(words))
 
 
 def _stems(texts: Iterable[str]) -> list[str]:

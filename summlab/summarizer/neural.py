@@ -44,12 +44,9 @@ class Summarizer(System):
     ) -> None:
         self.model, self.decoding = model.eval(), decoding or Decoding()
         self.name, self.origin = name or type(model).__name__, origin
+        self.device = model.device
         self.features = dict(FEATURES)
         self.rules: list[Rule] = []
-
-    @property
-    def device(self) -> Any:
-        return self.model.device
 
     def follow(self, text: str, reference: str, *, query: str | None = None, **decoding: Any) -> Summary:
         """The trace of the model being made to write `reference`: teacher forcing."""
