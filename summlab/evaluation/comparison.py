@@ -11,9 +11,8 @@ import pandas as pd
 
 from summlab import views
 from summlab.base.errors import SummlabError, unknown
-from summlab.evaluation.pairing import MetricNames, paired_rows, shared_columns, shown_columns
 from summlab.evaluation.results import Results, browsed, load_results
-from summlab.evaluation.table import SeedTable
+from summlab.evaluation.table import MetricNames, SeedTable, paired_rows, shared_columns, shown_columns
 from summlab.scoring import bootstrap
 from summlab.scoring.tables import ScoreTable, headlines, scoring_settings, stated
 from summlab.views.markup import SideBySide
