@@ -37,9 +37,7 @@ def remix(
     layers = _checked(model).embedder.layers
     shares = model.mix.weights.tolist() if weights is None else list(weights)
     if len(shares) != layers:
-        raise SummlabError(
-            f"{model.embedder.name} has {layers} layers, not {len(shares)}; give a weight each."
-        )
+        raise SummlabError(f"The model has {layers} layers, not {len(shares)}; give a weight for each.")
     if without is not None:
         if without not in range(layers):
             raise SummlabError(f"{model.embedder.name} has no layer {without}; give 0 to {layers - 1}.")

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -19,7 +19,8 @@ from summlab.views.static import static_traces
 
 _UNNEEDED = re.compile(r"^ *(//.*\n|/\*.*\*/\n|\n)?", re.MULTILINE)  # indents, comments and empty lines
 _SPACED = re.compile(r"(?<=[{};,:])\s+| (?=[{}])")
-_SURROGATES = re.compile("[\ud800-\udfff]")
+# Half of a surrogate pair, which broken JSON corpora hold, cannot be written as UTF-8.
+_encodable = partial(re.compile("[\ud800-\udfff]").sub, "\ufffd")
 _OUR_PAGE = begins(
     r'<!doctype html>\r?\n<html lang="en">.*?summlab</title></head>\r?\n<body [^>]*><div class="summlab '
 )
@@ -108,11 +109,6 @@ def script(browser: bool) -> str:
         for kind in (".css", ".js")
     )
     return f'"use strict";\nconst STYLES = {json.dumps(_SPACED.sub("", styles))};\n{code}'
-
-
-def _encodable(text: str) -> str:
-    """Half of a surrogate pair, which broken JSON corpora hold, cannot be written as UTF-8."""
-    return _SURROGATES.sub("\ufffd", text)
 
 
 def _listed(traces: Trace | Sequence[Trace]) -> list[Trace]:

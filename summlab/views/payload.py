@@ -131,7 +131,7 @@ def _choice(trace: Trace, step: int, listed: list[tuple[str, float]]) -> tuple[l
         listed = sorted([*listed, (word, math.exp(trace.log_prob[step]))], key=lambda pair: -pair[1])
         words = [each.strip().lower() for each, _ in listed]
     reasons = trace.reasons[step] if trace.reasons else {}
-    rows = [(each, number(chance), *filter(None, [reasons.get(each)])) for each, chance in listed]
+    rows = [(each, number(chance, 6), *filter(None, [reasons.get(each)])) for each, chance in listed]
     return rows, words.index(word) if word in words else None
 
 
@@ -219,12 +219,12 @@ def _heads(trace: Trace) -> Payload | None:
     units, weights = trace.head_units, trace.head_attention
     if units is None or weights is None:
         return None
-    pages = _digits(units // (_MOST + 1)) if units.max(initial=0) > _MOST else None
-    places = {"units": _digits(units % (_MOST + 1)), "pages": pages}
+    pages, places = np.divmod(units, _MOST + 1)
+    packed = {"units": _digits(places), "pages": _digits(pages) if pages.any() else None}
     hits = source_hits(trace, units[..., 0])
     aligned = hits.mean(0) if len(hits) else None
     figures = {"alignments": _rounded(aligned), "effects": _rounded(trace.head_effects)}
-    return {"shape": units.shape[1:], **places, "weights": _packed(weights), **figures}
+    return {"shape": units.shape[1:], **packed, "weights": _packed(weights), **figures}
 
 
 def _influence(trace: Trace) -> Payload | None:

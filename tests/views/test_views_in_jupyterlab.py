@@ -27,10 +27,21 @@ from summlab import views
 # Stored results of `news` under a free search, with the judge's verdicts.
 BROWSE = """
 import summlab
+from dataclasses import replace
 from summlab.base.folders import bundled
 results = summlab.load_results(bundled("data") / "judged/free")
+results.setup = replace(results.setup, judge="support")
 results.save({folder!r})
 results.browse()
+"""
+# A judge that needs no download, and doubts each summary's first word.
+DOUBTING = """
+from summlab.summarizer import Summary
+from summlab.trace import Verdict
+def judge(self, name):
+    verdict = Verdict((0, len(self.trace.summary)), 0.25, False, [(0, 9)], self.trace.output_spans[:1])
+    return Summary(replace(self.trace, support=[verdict]))
+Summary.judge = judge
 """
 TOY_BROWSER = """
 from view_traces import *
@@ -235,10 +246,8 @@ model = summlab.load(f"hf:{{tiny_checkpoints.save_checkpoint({str(tmp_path)!r}, 
     assert np.flatnonzero(np.isnan(trace.influence[0])).tolist() == [missing[1]]
     unmeasured = "".join(editor.locator(".article .unmeasured").all_text_contents())
     assert unmeasured == HARBOUR[slice(*trace.influence_spans[missing[1]])].replace(" ", "")
-    at = int(np.nanmax(trace.influence, 1).argmax())
-    step(editor, at).click()
-    shown = float(editor.locator(".causes .value").first.inner_text().strip("−%")) / 100
-    assert shown == pytest.approx(np.nanmax(trace.influence), abs=0.006)
+    step(editor, 0).click()
+    expect(editor.locator(".causes")).to_contain_text("1 of 8 not measured")
 
     editor.get_by_role("button", name="Heads", exact=True).click()
     editor.get_by_role("button", name="Measure each head").click()
@@ -252,19 +261,14 @@ model = summlab.load(f"hf:{{tiny_checkpoints.save_checkpoint({str(tmp_path)!r}, 
     expect(panel.locator(".off")).to_have_text("off: layer 2 head 3")
     after = notebook.trace("editor.after")
     step(panel, 0).click()
-    expect(figure(panel, "probability")).to_have_text(percent(np.exp(after.log_prob[0])))
+    expect(figure(panel, "entropy")).to_have_text(f"{after.entropy[0]:.2f}")
     assert after.heads_off == [(2, 3)] and after.log_prob[0] != trace.log_prob[0]
     panel.get_by_role("button", name="Turn this head on").first.click()
     expect(editor.locator(".panel")).to_have_count(1)
 
 
 def test_by_clicks_from_the_least_supported_summary_to_its_cause_and_without_it(notebook, tmp_path):
-    view = notebook.run(BROWSE.format(folder=str(tmp_path)))
-    notebook.send(  # a judge that needs no download, and doubts each summary's first word
-        "summlab.summarizer.Summary.judge = lambda self, _: summlab.summarizer.Summary("
-        "__import__('dataclasses').replace(self.trace, support=[summlab.trace.Verdict("
-        "(0, len(self.trace.summary)), 0.25, False, [(0, 9)], self.trace.output_spans[:1])]))"
-    )
+    view = notebook.run(DOUBTING + BROWSE.format(folder=str(tmp_path)))
     view.get_by_label("Sort by").select_option("support")
     least = load_results(tmp_path).examples.sort_values("support", kind="stable").iloc[0]
     expect(view.locator(".examples tbody tr").first).to_contain_text(least["id"])
@@ -273,6 +277,10 @@ def test_by_clicks_from_the_least_supported_summary_to_its_cause_and_without_it(
     view.locator(".verdict.failed").first.click()
     view.locator(".summary .word:not(.later)").nth(2).click()
     view.get_by_role("button", name="each sentence").click()
+    fall = view.locator(".causes .value").first.inner_text()
+    at = int(view.locator(".summary .pinned").get_attribute("data-step"))
+    explained = notebook.trace(f"summlab.load('news').explain(results.summary({least['id']!r}))")
+    assert fall == "−" + percent(explained.influence[at].max())
     view.locator(".causes .meter").first.click()
     cause = view.locator(".subject strong").inner_text()
     view.get_by_role("button", name="Hide this sentence").click()
@@ -297,10 +305,9 @@ def test_notes_from_two_tabs_and_a_click_straight_after_typing(notebook, tmp_pat
     other.get_by_label("Note").press_sequentially("second")
     tab.bring_to_front()
     view.get_by_label("Note").press_sequentially("first")
-    view.locator(".slices tr", has_text="long").first.click(
-        delay=600
-    )  # the note is saved while it is pressed
-    expect(view.locator(".slices [aria-current]")).to_contain_text("long")
+    row = view.locator(".slices tr[tabindex]").nth(1)
+    row.click(delay=600)  # the note is saved while it is pressed
+    expect(row).to_have_attribute("aria-current", "true")
     other.page.bring_to_front()
     other.get_by_label("Tags").press_sequentially("odd\n")
     expect(view.locator(".slices")).to_contain_text("odd")
