@@ -5,6 +5,7 @@ p(s | y_c, x) ∝ exp(x_s · (V h + W enc(x, y_c))),  h = tanh(U [y_c])
 The paper leaves open how to search all possible sentences. Here the candidates s are the article's own.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -21,8 +22,7 @@ from summlab.models.batch import Batch, Example
 from summlab.models.codec import Codec
 from summlab.models.feedforward.paper import Attentive
 from summlab.models.protocol import Model
-from summlab.models.sentence_gains import Gains
-from summlab.models.sentence_vectors import SentenceVectors
+from summlab.models.sentence_attention import SentenceVectors
 from summlab.search.decoding import Decoding
 from summlab.search.interface import MASKED, Memory, State, Step
 from summlab.text import PAD, START, STOP, UNK, Vocabulary, split_sentences
@@ -140,16 +140,39 @@ class SentenceExtractor(Model):
         """With `gains`, as Zhou et al. (2018): the target is a softmax of the gains after its own choices."""
         if not self.settings.gains:
             return super().forward(batch, coverage_weight)
-        (memory, state), gains = self.encode(batch), Gains.of(batch.examples, self.device)
-        previous, losses = batch.previous[:, :1], []
+        (memory, state), previous, losses = self.encode(batch), batch.previous[:, :1], []
+        references = [stem_counts(each.target) for each in batch.examples]
+        sentences = [list(map(stem_counts, each.sentences)) for each in batch.examples]
+        chosen = previous[:, :0]  # (batch, choices so far)
         for _ in range(self.settings.gains):
             log_probs, state, *_ = self.step(memory, state, previous)
             scores, offered = log_probs[:, 0, _FIRST:], state["offered"][:, 0, _FIRST:]
-            wanted = (gains.with_each() / _SHARPNESS).masked_fill(~offered, MASKED).softmax(-1) * offered
+            gains = pad_sequence(list(map(rouge_with_each, references, sentences, chosen.tolist())), True)
+            wanted = (gains.to(self.device) / _SHARPNESS).masked_fill(~offered, MASKED).softmax(-1) * offered
             losses.append(-(wanted * scores.masked_fill(~offered, 0)).sum(-1).mean())
-            gains = gains.after(choice := scores.argmax(-1))
-            previous = choice[:, None] + _FIRST
+            chosen = torch.cat([chosen, scores.argmax(-1, keepdim=True)], 1)
+            previous = chosen[:, -1:] + _FIRST
         return dict.fromkeys(["loss", "nll"], torch.stack(losses).mean())
+
+
+def stem_counts(words: Sequence[str]) -> list[Counter]:
+    """The unigrams and the bigrams that ROUGE counts."""
+    from summlab.scoring.rouge import stems
+
+    stemmed = [stem for word in words for stem in stems(word)[:1]]
+    return [Counter(stemmed), Counter(pairwise(stemmed))]
+
+
+def rouge_with_each(reference: list[Counter], sentences: list[list[Counter]], chosen: list[int]) -> Tensor:
+    """For each sentence, the mean of ROUGE-1 and ROUGE-2 F1 if it came after the `chosen` ones."""
+    mean = torch.zeros(len(sentences))
+    for wanted, counts in zip(reference, zip(*sentences, strict=True), strict=True):
+        written = sum((each for at, each in enumerate(counts) if at in chosen), Counter[object]())
+        missing, shared, size = wanted - written, (wanted & written).total(), wanted.total() + written.total()
+        mean += torch.tensor(
+            [(shared + (new & missing).total()) / max(1, size + new.total()) for new in counts]
+        )
+    return mean
 
 
 def nearest_sentences(example: Example) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from summlab.base import limits
 from summlab.base.errors import SummlabError
 from summlab.base.settings import require
-from summlab.search.grammar.paths import Splicing
+from summlab.search.grammar.clauses import Splicing
 from summlab.text import tokenize
 
 _HEAVIEST = 10**12  # of a weight, so that a summary's score stays within float32

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
-from summlab.search.copying import copying
 from summlab.search.hypotheses import Beam
 from summlab.search.interface import IMPOSSIBLE, Memory
 from summlab.search.rules import Rule, Stage
@@ -142,3 +142,12 @@ def _by_kind(context: Context, values: Tensor) -> Tensor:
 def _best(context: Context, values: Tensor) -> Tensor:
     """The same for each position's word."""
     return _by_kind(context, values).gather(2, context.memory["features.kinds"][:, None].expand_as(values))
+
+
+def copying(source: Tensor, run: Tensor, written: Tensor, previous: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The `last`, `run` and `written` of `features.Context`, after one more word, `previous` (batch, beam).
+
+    `source` is (batch, src), and quickest in 32 bits.
+    """
+    last = source[:, None] == previous[..., None].to(source.dtype)
+    return last, F.pad(((run + 1) * last)[..., :-1], (1, 0)), written | last

@@ -15,9 +15,9 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
-from summlab.search.copying import copying
 from summlab.search.decoding import Decoding
-from summlab.search.grammar.paths import has_stop, sentence_cuts
+from summlab.search.features import copying
+from summlab.search.grammar.clauses import has_stop, sentence_cuts
 from summlab.search.grammar.pronouns import points_back, unresolved
 from summlab.search.hypotheses import Beam
 from summlab.search.interface import IMPOSSIBLE

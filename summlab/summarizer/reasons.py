@@ -8,9 +8,8 @@ import numpy as np
 
 from summlab.models.codec import Codec, Output, steps_of_words
 from summlab.search.decoding import Decoding
-from summlab.search.detailed_lattice import DetailedLattice
 from summlab.search.interface import IMPOSSIBLE
-from summlab.search.lattice import Hypothesis
+from summlab.search.lattice import DetailedLattice, Hypothesis
 from summlab.summarizer.encoded import EncodedBatch
 from summlab.trace import PIECE_PREFERRED, BeamNode, Fate
 

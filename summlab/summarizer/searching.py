@@ -11,11 +11,10 @@ from summlab.base.errors import SummlabError, unknown
 from summlab.models.sources import encode
 from summlab.search.beam import beam_search
 from summlab.search.decoding import Decoding
-from summlab.search.detailed_lattice import DetailedLattice
 from summlab.search.features import Feature, Features
 from summlab.search.generation import Generation, generation_rules
 from summlab.search.hypotheses import Beam
-from summlab.search.lattice import Lattice
+from summlab.search.lattice import DetailedLattice, Lattice
 from summlab.search.rules import Among, Banned, Length, Longest, NoRepeats, Prefix, Rule, Sampling
 from summlab.search.splicing import Splices, route
 from summlab.summarizer import tracing

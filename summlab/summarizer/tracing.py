@@ -11,9 +11,8 @@ from torch import Tensor
 from summlab.base.errors import SummlabError
 from summlab.models.codec import Output, steps_of_words
 from summlab.models.sources import merged
-from summlab.search.detailed_lattice import DetailedLattice
 from summlab.search.generation import Generation
-from summlab.search.lattice import Hypothesis, Lattice, Seen
+from summlab.search.lattice import DetailedLattice, Hypothesis, Lattice, Seen
 from summlab.summarizer.encoded import EncodedBatch
 from summlab.summarizer.reasons import Choices, alternatives, rivals
 from summlab.text import tokenize

@@ -12,6 +12,7 @@ from torch.testing import assert_close
 import summlab
 from summlab import SummlabError
 from summlab.embeddings.sentences import load_sentence_encoder
+from summlab.models import sentence_extractor
 from summlab.models.batch import Example
 from summlab.models.protocol import Model
 from summlab.models.sentence_extractor import nearest_sentences
@@ -197,3 +198,11 @@ def test_a_run_finds_its_encoder_from_anywhere_and_refuses_a_changed_one(
     shutil.copytree(tmp_path / "encoder-1", tmp_path / "encoder-0", dirs_exist_ok=True)
     with pytest.raises(SummlabError, match="not the one that this model was trained on"):
         summlab.load(run)
+
+
+def test_a_sentences_gain_is_its_rouge_after_the_chosen_ones():
+    """The first is chosen. Each F1 is twice the shared n-grams over the n-grams of both texts."""
+    texts = ["rain closed the roads", "rain fell hard", "the road closed", "rain closed the port"]
+    reference, *sentences = (sentence_extractor.stem_counts(text.split()) for text in texts)
+    gains = sentence_extractor.rouge_with_each(reference, sentences, [0])
+    assert gains.tolist()[1:] == pytest.approx([(8 / 10 + 2 / 7) / 2, (6 / 11 + 4 / 8) / 2])

@@ -11,9 +11,8 @@ from torch.nn import functional as F
 from summlab.base.errors import SummlabError
 from summlab.kernels.softmax import word_log_probs
 from summlab.models.batch import Batch, Example
-from summlab.models.feedforward.paper import DEVIATION, Attentive, PaperFeedForward
+from summlab.models.feedforward.paper import DEVIATION, Attentive, FeedForwardSettings, PaperFeedForward
 from summlab.models.feedforward.phrases import PhraseCodec, find_phrases, merge_phrases
-from summlab.models.feedforward.settings import FeedForwardSettings
 from summlab.models.protocol import Followed, per_summary, unchanged
 from summlab.search.interface import MASKED, Memory, State, Step
 from summlab.text import PAD, START, STOP, UNK, Vocabulary

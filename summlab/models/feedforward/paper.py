@@ -4,18 +4,57 @@ The order and the symbols are the paper's, which does not number these equations
 method in a subclass of `FeedForward`: the faster code that stands in for it then stands down.
 """
 
+import math
+from dataclasses import dataclass
+from typing import Literal
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from summlab.base.errors import SummlabError
+from summlab.base.settings import require
 from summlab.models.batch import Batch
-from summlab.models.feedforward.settings import FeedForwardSettings
 from summlab.models.protocol import Model
 from summlab.search.interface import Memory, State, Step
 from summlab.text import START, UNK, Vocabulary
 
 DEVIATION = 0.3  # of a new embedding's numbers
 _E, _F, _G = range(3)  # the tables that embed the context, the article, and the context for attention
+
+
+@dataclass(frozen=True)
+class FeedForwardSettings:
+    """The defaults are the paper's, except that the embeddings are learned."""
+
+    encoder: Literal["none", "bag", "convolutional", "attention"] = "attention"
+    embedding: int = 300  # D
+    hidden: int = 1_000  # H
+    context: int = 5  # C
+    window: int = 2  # Q: the words on each side, in smoothing and in a convolution
+    layers: int = 3  # L, of the convolutional encoder
+    vectors: str | None = None  # start the embeddings from this GloVe name or text file
+    freeze: bool = False  # keep them as they start
+    l2: float = 0.0  # times the sum of the squares of the trained matrices, is added to the loss
+    phrases: int = 0  # so many collocations become single tokens
+    # None of these is in the paper.
+    tied: bool = False  # one table serves as E, F and G, and as the output layer
+    dropout: float = 0.0
+    hints: bool = False  # attention sees positions, and learns the shape of its window
+    copy_unknown: bool = False  # attention shares UNK's probability among the article's unknown words
+
+    def __post_init__(self) -> None:
+        require(self, 1, 16_384, "embedding", "hidden")
+        require(self, 1, 64, "context", "layers")
+        require(self, 0, 64, "window")
+        require(self, 0, math.inf, "l2", "phrases")
+        require(self, 0, 0.99, "dropout")
+        if self.freeze and not self.vectors:
+            raise SummlabError(
+                "freeze keeps pretrained vectors as they are; name vectors, or set freeze=false."
+            )
+        if self.copy_unknown and self.encoder != "attention":
+            raise SummlabError(f"encoder={self.encoder} has no attention to copy by; set copy_unknown=false.")
 
 
 # 3.1 The neural language model. Its loss, of section 3.3, is `Model.loss_terms`: the negative log-likelihood.

@@ -11,8 +11,8 @@ from summlab.base.errors import SummlabError
 from summlab.models.batch import Batch
 from summlab.models.pointer.paper import Decoded, PaperPointerGenerator
 from summlab.models.protocol import Followed
-from summlab.search.copying import copying
 from summlab.search.decoding import Decoding
+from summlab.search.features import copying
 from summlab.search.interface import MASKED, Memory, State
 from summlab.text import PAD
 

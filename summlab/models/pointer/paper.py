@@ -5,20 +5,45 @@ Probabilities are kept as logarithms, so that a saturated gate cannot make the l
 override a method in a subclass of `PointerGenerator`: the faster code that stands in for it then stands down.
 """
 
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from summlab.base.settings import require
 from summlab.models.batch import Batch
-from summlab.models.pointer.settings import PointerSettings
 from summlab.models.protocol import Followed, Model, per_summary
 from summlab.models.recurrent import BiLSTM
 from summlab.search.interface import MASKED, Memory, State, Step
 from summlab.text import Vocabulary
 
 TINY = 1e-37  # the least attention whose logarithm is taken
+
+
+@dataclass(frozen=True)
+class PointerSettings:
+    """The defaults are the paper's."""
+
+    embedding: int = 128
+    hidden: int = 256  # of the decoder, and of each direction of the encoder
+    attention: int = 512
+    pointer: bool = True
+    coverage: bool = True
+    generates: int | None = None  # generate only this many of the commonest words; the rest can be copied
+    tied: bool = False  # share the embeddings with the output layer
+    dropout: float = 0.0
+    hints: bool = False  # see `hints.Placement` and `hints.HintedPointerGenerator.attention_bias`
+    selector: float = 0.0  # the weight of `hints.Selector`'s loss; 0 leaves it out
+    init: Literal["paper", "scaled"] = "paper"
+
+    def __post_init__(self) -> None:
+        require(self, 1, 16_384, "embedding", "hidden", "attention")
+        require(self, 5, math.inf, "generates")
+        require(self, 0, 0.99, "dropout")
+        require(self, 0, math.inf, "selector")
 
 
 class Decoded(NamedTuple):

@@ -1,4 +1,4 @@
-"""Where one sentence can be cut so that what is left is still a sentence, and still true.
+"""Where an article's sentences can be cut so that what is left is still a sentence, and still true.
 
 The rules prefer missing a cut to allowing a wrong one.
 """
@@ -6,10 +6,10 @@ The rules prefer missing a cut to allowing a wrong one.
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from summlab.search.grammar import ends, skips
-from summlab.search.grammar.outline import Outline, outside
+from summlab.search.grammar import omissions
+from summlab.search.grammar.outline import Outline, loose_quote, outside
 from summlab.search.grammar.pronouns import unresolved
 from summlab.search.grammar.words import (
     CONJUNCTIONS,
@@ -27,13 +27,19 @@ from summlab.search.grammar.words import (
     is_gerund,
     is_past,
 )
-from summlab.text.sentences import Span
+from summlab.text.sentences import ENDS, QUOTES, Span
+from summlab.text.tokens import Tokens
 
 _LONGEST = 120  # tokens; anything longer is a list or a table, and is left whole
 _SHORTEST = 5  # words before an end, outside asides
 _INTRODUCING = WORDS.subordinators - {"what", "how", "why", "whether"} | WORDS.prepositions | {"according"}
 _SCENES = WORDS.circumstances - {"before", "when"} | WORDS.contrasts | {"speaking", "writing"}
 _UNLIKE_LABELS = QUALIFIERS | REPORTING
+Splicing = Literal["free", "sentence", "clauses", "asides"]
+_BREAKS = frozenset(
+    [",", ";", ":", "--", "(", ")", "and", "but", "who", "which", "that", "after", "when", "as"]
+)
+_LONGEST_SKIP = 40  # tokens
 
 
 class Cuts(NamedTuple):
@@ -51,8 +57,8 @@ def cuts(words: Sequence[str]) -> Cuts:
     shape = Outline(words)
     first = first_word(shape, words)
     subject = _subject(shape, first)
-    asides = list(skips.asides(shape, subject))
-    source = ends.trailing_source(shape, subject)
+    asides = list(omissions.asides(shape, subject))
+    source = omissions.trailing_source(shape, subject)
     verb = shape.main_verb(subject, source, asides)
     is_statement = shape.is_balanced and "?" not in shape.words and verb != subject
     if verb is None or not is_statement or (shape[first - 1] == ":" and shape.is_doubtful(verb)):
@@ -62,9 +68,9 @@ def cuts(words: Sequence[str]) -> Cuts:
     if _sets_scene(shape, first, subject) and unresolved(words[shape.places[subject] :]) is None:
         opening.append(shape.places[subject])
     counted = outside(subject, len(shape.words), asides)[_SHORTEST:]
-    stops = {shape.places[at] for at in ends.ends(shape, subject, verb, source, asides) if at in counted}
+    stops = {shape.places[at] for at in omissions.ends(shape, subject, verb, source, asides) if at in counted}
     gaps = {(shape.places[a], shape.places[b]) for a, b in asides}
-    if ends.is_speech(shape, source):  # who said it is kept, so an early end leads on to that
+    if omissions.is_speech(shape, source):  # who said it is kept, so an early end leads on to that
         gaps, stops = gaps | {(stop, shape.places[source]) for stop in stops}, set()
     for a, b in reversed(shape.brackets):  # each joins the skip or the end that it touches
         if a > shape.places[first] and words[a + 1] not in QUALIFIERS:
@@ -122,3 +128,47 @@ def _sets_scene(shape: Outline, first: int, start: int) -> bool:
     is_dated = is_time and words[0] not in ("by", "for", "since", "before", "at", "until")
     is_story = len(words) > 2 and (words[0] in _SCENES or (words[0] == "when" and any(map(is_past, words))))
     return (is_dated or is_story) and "according" not in words
+
+
+def sentence_cuts(source: Tokens, splicing: Splicing) -> list[Cuts]:
+    """For each sentence. The first always has a start, so that there is something to write."""
+    sentences = [source.words[part] for part in source.sentences]
+    found = [cuts(words) if splicing == "asides" else _loose(words, splicing) for words in sentences]
+    if source.truncated and not has_stop(sentences[-1]):  # what was not read may change its sense
+        found[-1] = Cuts(
+            found[-1].starts * (len(found) == 1), found[-1].skips, found[-1].ends[:-1] or found[-1].ends
+        )
+    for at in _quoted(sentences) if splicing == "asides" else ():
+        found[at] = found[at]._replace(starts=())
+    if not found[0].starts:
+        shape = Outline(sentences[0])
+        start = shape.places[first_word(shape, sentences[0])] if shape.is_balanced else 0
+        found[0] = found[0]._replace(starts=(start if start < len(sentences[0]) else 0,))
+    return found
+
+
+def _quoted(sentences: Sequence[Sequence[str]]) -> list[int]:
+    """The sentences in the middle of a longer quotation. Alone, they would not show who said them."""
+    halves = [
+        (at, mark == 0 or words[mark - 1] == ":" or words[mark - 2] in REPORTING)
+        for at, words in enumerate(sentences)
+        if (mark := loose_quote(words)) is not None
+    ]
+    return [at for (a, opens), (b, reopens) in pairwise(halves) if opens > reopens for at in range(a + 1, b)]
+
+
+def has_stop(words: Sequence[str]) -> bool:
+    return next((word in ENDS for word in reversed(words[-3:]) if word not in QUOTES and word != ")"), False)
+
+
+def _loose(words: Sequence[str], splicing: Splicing) -> Cuts:
+    """Cuts at any word, or on either side of any that may open a clause. They may leave anything."""
+    size = len(words)
+    places = [
+        at
+        for at in range(1, size - 1)
+        if splicing == "sentence" or not _BREAKS.isdisjoint(words[at - 1 : at + 1])
+    ]
+    starts = [0, *(at for at in places if words[at][0].isalnum())]
+    skips = [(a, b) for at, a in enumerate(places) for b in places[at + 1 : at + _LONGEST_SKIP]]
+    return Cuts(tuple(starts), tuple(skips), (*(at for at in places if words[at - 1] not in _BREAKS), size))
