@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, quote, urlsplit
 
-from summlab.corpora.wikipedia import api, client
+from summlab.corpora.wikipedia import api
 
 MAXLAG = {
     "error": {
@@ -227,7 +227,7 @@ def serving(monkeypatch):
     with Server() as server:
         server.clock = Clock()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(client, "time", server.clock)
+        monkeypatch.setattr(api, "time", server.clock)
         monkeypatch.setattr(api, "ENGLISH_API", server.apis["english_api"])
         monkeypatch.setattr(api, "SIMPLE_API", server.apis["simple_api"])
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

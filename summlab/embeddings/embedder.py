@@ -1,15 +1,17 @@
-"""What every frozen, layered encoder offers."""
+"""What every frozen encoder offers, of words or of sentences."""
 
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
+from summlab.base import limits
 from summlab.base.errors import SummlabError, unknown
 from summlab.base.hardware import Device, choose_device, has_bfloat16
 
@@ -108,3 +110,45 @@ def choose_precision(precision: str, device: torch.device) -> str:
     if precision not in PRECISIONS:
         raise unknown("precision", precision, PRECISIONS)
     return "bfloat16" if precision != "float32" and has_bfloat16(device) else "float32"
+
+
+class SentenceEncoder(Frozen, ABC):
+    """Gives each sentence one vector."""
+
+    _number: Callable[[str], list[int]]  # a sentence in the encoder's own tokens
+
+    def encode(self, sentences: Iterable[str]) -> Tensor:
+        """(sentences, width) in float32. A row depends on its sentence alone, and is zero for a blank one."""
+        texts = _checked(sentences)
+        ids = [self._number(text) if text.strip() else [] for text in texts]
+        if (longest := max(map(len, ids), default=0)) > limits.SOURCE_TOKENS:
+            raise SummlabError(f"A sentence has {longest:,} tokens; the limit is {limits.SOURCE_TOKENS:,}.")
+        vectors = torch.zeros(len(ids), self.width, device=self.device)
+        with torch.no_grad(), torch.autocast(self.device.type, enabled=False):
+            for batch in batches([len(row) for row in ids], 768 if self.device.type == "cpu" else 4096):
+                vectors[batch] = self._encode([ids[index] for index in batch])
+        return vectors
+
+    def neighbours(self, queries: Iterable[str], sentences: Iterable[str], count: int = 5) -> Any:
+        """One query's or each one's `count` nearest `sentences` by cosine; `row` is the place among them."""
+        import pandas as pd  # summarizing need not wait for it
+
+        asked, among = _checked([queries] if isinstance(queries, str) else queries), _checked(sentences)
+        keys, found = F.normalize(self.encode(among)), []
+        for query, vector in zip(asked, F.normalize(self.encode(asked)), strict=True):
+            cosines, rows = (keys @ vector).topk(max(0, min(count, len(among))))
+            for rank, (cosine, row) in enumerate(zip(cosines.tolist(), rows.tolist(), strict=True), 1):
+                found.append((query, rank, among[row], cosine, row))
+        return pd.DataFrame(found, columns=["query", "rank", "sentence", "cosine", "row"])
+
+    @abstractmethod
+    def _encode(self, sentences: Sequence[list[int]]) -> Tensor:
+        """`encode` for one batch, in which no sentence is empty."""
+
+
+def _checked(sentences: Iterable[str]) -> list[str]:
+    """Refuse one text, which would be encoded letter by letter, and lists of words."""
+    texts = list(sentences)
+    if isinstance(sentences, str) or not all(isinstance(text, str) for text in texts):
+        raise SummlabError("Give a list of sentences, each a string, as summlab.text.split_sentences gives.")
+    return texts

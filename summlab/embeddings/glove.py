@@ -15,7 +15,7 @@ from summlab.base.errors import SummlabError, unknown
 from summlab.base.files import StrPath
 from summlab.base.folders import cache_dir
 from summlab.corpora.lines import raw_lines
-from summlab.embeddings.downloads import download
+from summlab.embeddings.loading import download
 
 ADDRESS = "https://huggingface.co/stanfordnlp/glove/resolve/main"
 # Each name, and the archive that holds NAME.txt.

@@ -1,20 +1,21 @@
-"""An embedder from its name."""
+"""An embedder from its name. Published files are downloaded once, into the user's cache."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
+import pooch
 import torch
+from filelock import FileLock
 
 from summlab.base import hub
 from summlab.base.errors import SummlabError, unknown
-from summlab.base.files import StrPath
+from summlab.base.files import StrPath, atomic
 from summlab.base.folders import bundled, cache_dir
 from summlab.base.hardware import Device, choose_device
 from summlab.embeddings import elmo_files
 from summlab.embeddings.bilm import BiLM, Elmo
-from summlab.embeddings.downloads import download
 from summlab.embeddings.elmo_files import BiLMOptions
 from summlab.embeddings.embedder import Embedder, choose_precision
 from summlab.embeddings.transformer import Transformer
@@ -75,3 +76,26 @@ def _published(name: str) -> Path:
     check = partial(elmo_files.read_weights, options=options, expected=shapes)
     download(f"{stem}_weights.hdf5", folder, check, instead)
     return folder
+
+
+def download(url: str, folder: Path, is_right: Callable[[Path], object], instead: str) -> Path:
+    """The file at `url`, kept in `folder` only if `is_right`. `instead` says how to do without it."""
+    path = folder / url.rsplit("/", 1)[-1]
+    if not os.access(path, os.F_OK):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / ".lock"):  # the processes of one run may all start it at once
+                if not path.exists():
+                    _fetch(url, path, is_right)
+        except (OSError, SummlabError) as error:  # the errors of requests are among the first
+            cause = " ".join(str(error).split())[:300]
+            raise SummlabError(f"Cannot download {url} ({cause}). Try again online, or {instead}.") from None
+    return path
+
+
+def _fetch(url: str, path: Path, is_right: Callable[[Path], object]) -> None:
+    with atomic(path) as scratch:
+        # pooch.retrieve would keep a wrong file, since no checksums are published to give it.
+        pooch.HTTPDownloader(progressbar=True, chunk_size=2**20)(url, str(scratch), None)
+        if not is_right(scratch):
+            raise SummlabError("it is another file, and was not kept")

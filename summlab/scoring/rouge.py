@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from numbers import Integral
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ from rouge_score.scoring import fmeasure
 from rouge_score.tokenizers import DefaultTokenizer
 
 from summlab.base.errors import SummlabError
-from summlab.scoring import lcs
 from summlab.text import split_sentences
 from summlab.text.marks import unmarked
 from summlab.text.markup import without_html
@@ -98,7 +98,7 @@ class _Text:
     """What ROUGE sees of a text."""
 
     def __init__(self, text: str) -> None:
-        lines = split_sentences(without_html(text), lines=True)
+        lines = split_sentences(normalize("NFC", without_html(text)), lines=True)
         self.sentences = [list(chain.from_iterable(map(stems, line.split()))) for line in lines]
         self.words = list(chain.from_iterable(self.sentences))
         self.unigrams = Counter(self.words)
@@ -109,11 +109,11 @@ class _Text:
 
 def _rouge(reference: _Text, output: _Text) -> list[float]:
     wanted, written = len(reference.words), len(output.words)
-    on_lcs = Counter(chain.from_iterable(lcs.union(part, output.sentences) for part in reference.sentences))
+    on_lcs = Counter(chain.from_iterable(_on_lcs(part, output.sentences) for part in reference.sentences))
     return [
         *_measures((reference.unigrams & output.unigrams).total(), written, wanted),
         *_measures((reference.bigrams & output.bigrams).total(), written - 1, wanted - 1),
-        *_measures(lcs.length(reference.words, output.words), written, wanted),
+        *_measures(_lcs_length(reference.words, output.words), written, wanted),
         *_measures((on_lcs & output.unigrams).total(), written, wanted),
     ]
 
@@ -121,3 +121,49 @@ def _rouge(reference: _Text, output: _Text) -> list[float]:
 def _measures(hits: int, written: int, wanted: int) -> tuple[float, float, float]:
     precision, recall = hits / max(written, 1), hits / max(wanted, 1)
     return precision, recall, fmeasure(precision, recall)
+
+
+def _lcs_length(reference: Sequence[str], output: Sequence[str]) -> int:
+    """The longest common subsequence, a whole column of its table at a time (Crochemore et al., 2001).
+
+    A column is one integer. Its bit `i` is clear where the subsequence grows between rows `i` and `i + 1`.
+    """
+    places = _places(reference)
+    column = full = (1 << len(reference)) - 1
+    for where in filter(None, map(places.get, output)):
+        matches = column & where
+        column = ((column + matches) | (column - matches)) & full
+    return len(reference) - column.bit_count()
+
+
+def _on_lcs(reference: Sequence[str], sentences: Iterable[Sequence[str]]) -> list[str]:
+    """The reference's words that lie on its longest common subsequence with any of the sentences.
+
+    Where several subsequences are longest the choice changes ROUGE-Lsum, so it is rouge-score's: from the
+    last cell, take a match if there is one, else go up unless that would shorten the subsequence.
+    """
+    places = _places(reference)
+    full, taken = (1 << len(reference)) - 1, 0
+    for sentence in sentences:
+        column, columns = full, []
+        for word in sentence:
+            if where := places.get(word, 0):
+                matches = column & where
+                column = ((column + matches) | (column - matches)) & full
+            columns.append((where, where | (full ^ column)))
+        rows_left = full
+        for where, stops in reversed(columns):
+            if not (stops := stops & rows_left):
+                break
+            row = 1 << (stops.bit_length() - 1)
+            taken |= row & where
+            rows_left = row - 1 if row & where else 2 * row - 1
+    return [word for position, word in enumerate(reference) if taken >> position & 1]
+
+
+def _places(words: Sequence[str]) -> dict[str, int]:
+    """For each word, a bit for every position that it has."""
+    places: dict[str, int] = {}
+    for position, word in enumerate(words):
+        places[word] = places.get(word, 0) | 1 << position
+    return places

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 
 from summlab.base.errors import SummlabError
-from summlab.text.lines import LABEL
 from summlab.text.markup import main_text
+from summlab.text.sentences import LABEL
 from summlab.text.tokens import Tokens, tokenize
 
 _FORMATS = {

@@ -2,7 +2,6 @@
 
 from summlab.corpora.wikipedia.api import scrape_api
 from summlab.corpora.wikipedia.dumps import scrape_dumps
-from summlab.corpora.wikipedia.funnel import Scrape
 from summlab.corpora.wikipedia.wikitext import first_paragraph
 
-__all__ = ["Scrape", "first_paragraph", "scrape_api", "scrape_dumps"]
+__all__ = ["first_paragraph", "scrape_api", "scrape_dumps"]

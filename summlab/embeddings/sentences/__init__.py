@@ -1,6 +1,5 @@
 """Frozen encoders that give a whole sentence one vector."""
 
-from summlab.embeddings.sentences.encoder import SentenceEncoder
 from summlab.embeddings.sentences.loading import load_sentence_encoder
 
-__all__ = ["SentenceEncoder", "load_sentence_encoder"]
+__all__ = ["load_sentence_encoder"]

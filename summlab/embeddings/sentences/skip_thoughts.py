@@ -13,8 +13,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.hardware import recurrent_autocast
 from summlab.base.records import RUN_VERSION, read_record
 from summlab.base.tensors import read_tensors
-from summlab.embeddings.embedder import fingerprint
-from summlab.embeddings.sentences.encoder import SentenceEncoder
+from summlab.embeddings.embedder import SentenceEncoder, fingerprint
 from summlab.text import Vocabulary, tokenize
 
 
