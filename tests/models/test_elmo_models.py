@@ -183,8 +183,13 @@ def test_the_language_model_s_loss_is_that_of_a_normalised_softmax():
     words = Vocabulary(["the", "ferry", *map(str, range(2500))])
     model = LanguageModel(LanguageSettings(**SMALL, sentence_length=2), words).eval()
     sentence = ["the", "700", "oban", "2400", "ferry"]
-    top, ids = model.bilm([sentence])[0, -1], words.encode(sentence)
-    forward, backward = model.softmax.log_prob(top[:-1, :8]), model.softmax.log_prob(top[1:, 8:])
+    top, ids, predictors = (
+        model.bilm([sentence])[-1],
+        words.encode(sentence),
+        model.bilm.predictors([sentence]),
+    )
+    assert_close((predictors[0][1:], predictors[1][:-1]), (top[:, :8], top[:, 8:]))
+    forward, backward = map(model.softmax.log_prob, predictors)
     assert_close(forward.exp().sum(1), torch.ones(6))
     losses = model(model.batch([Example(sentence, [0])]))
     assert_close(losses["forward_nll"], -forward[range(6), [*ids, STOP]].mean())
@@ -210,7 +215,7 @@ def test_pretraining_learns_and_its_run_is_an_embedder(tmp_path):
     assert run.history["validation_nll"].iloc[-1] < 0.2 * math.log(5)
     sentence = ["the", "ferry", "sank"]
     (layers,) = summlab.load_embedder(run, device="cpu").embed([sentence])
-    assert_close(layers, run.model("cpu").bilm([sentence])[0, :, 1:-1], atol=1e-4, rtol=0)
+    assert_close(layers, run.model("cpu").bilm([sentence]), atol=1e-4, rtol=0)
     with pytest.raises(SummlabError, match="writes no summaries"):
         summlab.load(run)
 
