@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-import taped
+import torch
 from servers import server  # noqa: F401
 from small_runs import SMALL, train
 from torch.utils._python_dispatch import TorchDispatchMode
@@ -120,12 +120,19 @@ def test_traces_read_back_from_the_search_equal_those_of_a_second_pass(monkeypat
             assert getattr(ours, field) == pytest.approx(getattr(forced, field), abs=1e-4)
 
 
+def waits(operation, arguments):
+    """Whether the host would have to wait for a device to run this."""
+    if "index" in operation.__name__ and isinstance(arguments[1], list | tuple):
+        return any(index is not None and index.dtype == torch.bool for index in arguments[1])
+    return bool({torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & set(operation.tags))
+
+
 def test_off_the_cpu_the_search_waits_for_the_device_once_in_eight_steps(model, monkeypatch):
     steps, waited, step = [], set(), model.model.step
 
     class Watch(TorchDispatchMode):
         def __torch_dispatch__(self, operation, types, arguments=(), keywords=None):
-            waited.update([len(steps)] * taped.waits(operation, arguments))
+            waited.update([len(steps)] * waits(operation, arguments))
             return operation(*arguments, **keywords or {})
 
     monkeypatch.setattr("summlab.search.beam._patience", lambda device: beam._STEPS_UNSEEN)
