@@ -5,7 +5,7 @@ Shapes throughout the models are written with `batch`, `beam`, `src` (source tok
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress, count, pairwise
 
 import numpy as np
@@ -121,27 +121,11 @@ class Batch:
         extra = extended_id - len(self.generated)
         return self.generated[extended_id] if extra < 0 else self.extras[row][extra]
 
-    @property
-    def tensors(self) -> dict[str, Tensor]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, Tensor)}
-
     def to(self, device: torch.device) -> "Batch":
-        moved: dict = {name: value.to(device) for name, value in self.tensors.items()}
-        return replace(self, **moved)
-
-    def padded(self, source_step: int = 50, target_step: int = 10) -> "Batch":
-        """With lengths rounded up to whole steps, which alone then decide every tensor's shape."""
-        src, tgt = self.source.shape[1], self.target.shape[1]
-        src, tgt = src + -src % source_step, tgt + -tgt % target_step
-        fills = {"source": PAD, "types": PAD, "target": PAD, "extra_ids": UNK}
-        grown: dict = {
-            name: F.pad(
-                value, (0, (tgt if "target" in name else src) - value.shape[1]), value=fills.get(name, 0)
-            )
-            for name, value in self.tensors.items()
+        moved: dict = {
+            name: value.to(device) for name, value in vars(self).items() if isinstance(value, Tensor)
         }
-        return replace(self, **grown)
+        return replace(self, **moved)
 
 
 def _extend(words: list[str], vocabulary: Vocabulary, generates: int, extended: dict[str, int]) -> list[int]:

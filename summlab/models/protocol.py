@@ -37,7 +37,6 @@ class Trainable(nn.Module):
     copies = False  # whether it can write source words that it cannot generate
     summarizes = False
     reads_text = False  # whether its examples must hold the texts as they were typed
-    replayable = False  # whether batches may be padded, and a CUDA graph repeat `forward` without its Python
 
     def __init__(self, settings: Any, vocabulary: Vocabulary) -> None:
         super().__init__()

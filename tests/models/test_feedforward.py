@@ -11,7 +11,7 @@ import summlab
 from summlab import SummlabError
 from summlab.models.batch import Example
 from summlab.models.feedforward import FeedForward, FeedForwardSettings
-from summlab.models.feedforward.phrases import find_phrases, merge_phrases
+from summlab.models.feedforward.hints import find_phrases, merge_phrases
 from summlab.models.protocol import Model
 from summlab.reports.plan import plan
 from summlab.text import START, UNK, Vocabulary

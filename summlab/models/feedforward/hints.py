@@ -2,26 +2,34 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 
 import torch
+from nltk.collocations import BigramCollocationFinder, TrigramCollocationFinder
+from nltk.metrics import BigramAssocMeasures, TrigramAssocMeasures
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from summlab.base.errors import SummlabError
 from summlab.kernels.softmax import word_log_probs
 from summlab.models.batch import Batch, Example
+from summlab.models.codec import Codec
 from summlab.models.feedforward.paper import DEVIATION, Attentive, FeedForwardSettings, PaperFeedForward
-from summlab.models.feedforward.phrases import PhraseCodec, find_phrases, merge_phrases
 from summlab.models.protocol import Followed, per_summary, unchanged
 from summlab.search.interface import MASKED, Memory, State, Step
 from summlab.text import PAD, START, STOP, UNK, Vocabulary
+from summlab.trace import Spans
 
 log = logging.getLogger(__name__)
 _PRIOR_PAIRS = 5_000  # whose summaries set the first output bias
 _LEAST_WEIGHT = 1e-4  # of an unknown source word, so that features can still choose one that attention missed
 _POSITIONS = 64  # later words share the last position's vector
 _WINDOW_PACE = 10  # the window's few weights have far to go, so they move this much faster than the rest
+_LONGEST = 3
+_LEAST_COUNT = 5
+_MOST_PAIRS = 20_000  # that are read to find phrases
 
 
 class HintedAttentive(Attentive):
@@ -174,3 +182,60 @@ class FeedForward(PaperFeedForward):
 
 
 _papers_step = unchanged(FeedForward.step, FeedForward.word_distribution)
+
+
+class PhraseCodec(Codec):
+    """Words that go together, such as "united states", are read and written as one token."""
+
+    def batch(self, examples: Sequence[Example]) -> Batch:
+        merged = [merge_phrases(example, self.vocabulary.ids) for example in examples]
+        return replace(super().batch(merged), examples=examples)
+
+    def positions(self, example: Example) -> Spans:
+        return phrase_spans(example.source, self.vocabulary.ids, example.sentence_starts)
+
+
+def find_phrases(examples: Iterable[Example], count: int) -> list[str]:
+    """The `count` pairs and triples of words in the summaries that most surely go together.
+
+    They are ranked by Student's t times pointwise mutual information: the first alone favours "of the",
+    and the second whatever is rare.
+    """
+    summaries = [example.target for example in islice(examples, _MOST_PAIRS)]
+    scores = {}
+    for kind, measures in (
+        (BigramCollocationFinder, BigramAssocMeasures),
+        (TrigramCollocationFinder, TrigramAssocMeasures),
+    ):
+        finder = kind.from_documents(summaries)
+        finder.apply_freq_filter(_LEAST_COUNT)
+        finder.apply_word_filter(lambda word: not word.isalpha())
+        for words, t in finder.score_ngrams(measures.student_t):
+            if t > 0:
+                scores[" ".join(words)] = t * finder.score_ngram(measures.pmi, *words) / (len(words) - 1)
+    return sorted(scores, key=lambda phrase: (-scores[phrase], phrase))[:count]
+
+
+def phrase_spans(words: Sequence[str], phrases: Container[str], starts: Iterable[int] = ()) -> Spans:
+    """Cut `words` into the longest phrases, from the left. None runs over one of the sentence `starts`."""
+    spans, start, breaks = [], 0, {*starts, len(words)}
+    while start < len(words):
+        end = reach = start + 1
+        while reach - start < _LONGEST and reach not in breaks:
+            reach += 1
+            if " ".join(words[start:reach]) in phrases:
+                end = reach
+        spans.append((start, end))
+        start = end
+    return spans
+
+
+def merge_phrases(example: Example, phrases: Container[str]) -> Example:
+    source = phrase_spans(example.source, phrases, example.sentence_starts)
+    starts = set(example.sentence_starts)
+    return Example(
+        [" ".join(example.source[start:end]) for start, end in source],
+        [place for place, (start, _) in enumerate(source) if start in starts],
+        [" ".join(example.target[start:end]) for start, end in phrase_spans(example.target, phrases)],
+        example.stops,
+    )

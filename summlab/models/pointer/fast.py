@@ -24,10 +24,6 @@ _papers_distributions = unchanged(Plain.vocabulary_distribution, Plain.final_dis
 class PointerGenerator(Plain):
     """See et al.'s model. Its equations, which a subclass may override one by one, are in `paper.py`."""
 
-    @property
-    def replayable(self) -> bool:  # type: ignore[override]
-        return type(self) is PointerGenerator and not self.compiled
-
     def use_kernels(self, build: bool) -> str:
         super().use_kernels(build)
         path = fused.prepare(self.device, build, self.compiled)
@@ -92,7 +88,7 @@ class PointerGenerator(Plain):
         )
 
         generable = mask & (target < self.generates)
-        rows = _rows_to_score(generable.flatten())
+        rows = generable.flatten().nonzero()[:, 0]
         features = self._readout(state["hidden"], state["context"]).flatten(0, 1).index_select(0, rows)
         scored = word_log_probs(features, *self._output_layer(), target.where(generable, 0).flatten()[rows])
         generated = scored.new_zeros(target.numel()).scatter(0, rows, scored).view_as(target)
@@ -142,11 +138,6 @@ class PointerGenerator(Plain):
 
 _own_step = unchanged(PointerGenerator.step)
 _own_recurrence = unchanged(PointerGenerator.decoder_step, Plain.attention_bias)
-
-
-def _rows_to_score(needed: Tensor) -> Tensor:
-    """A GPU takes them all: counting the needed ones would make the host wait, and the shapes vary."""
-    return needed.nonzero()[:, 0] if needed.is_cpu else torch.arange(len(needed), device=needed.device)
 
 
 def _log_sum(log_values: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from summlab.search.grammar.outline import Outline, outside
 from summlab.search.grammar.words import (
     CONJUNCTIONS,
     DASH,
+    DATES,
     FUNCTION_WORDS,
     MAYBE,
     OPENERS,
@@ -18,7 +19,6 @@ from summlab.search.grammar.words import (
     WORDS,
     is_adverb,
     is_age,
-    is_date,
     is_gerund,
     is_past,
     is_role,
@@ -130,7 +130,8 @@ def _is_boundary(shape: Outline, at: int, stop: int, seen: set[str]) -> bool:
         return _is_story(seen) and shape.is_sure(shape.main_verb(at + 1, min(at + 7, stop)))
     if word in ("when", "while", "whilst", "before", "during"):
         return _is_story(seen)
-    if is_date(word, following) or (word == "in" and (following in WORDS.months or is_year(following))):
+    is_date = (word == "on" and following in WORDS.days) or (word == "last" and following in DATES)
+    if is_date or (word == "in" and (following in WORDS.months or is_year(following))):
         return shape[at + 2] != "'s"
     if word in ("in", "at", "near", "outside"):
         return "there" not in seen and _is_place(shape, at)

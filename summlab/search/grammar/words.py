@@ -74,10 +74,6 @@ def is_age(word: str) -> bool:
     return len(word) < 3 and word.isdigit()
 
 
-def is_date(first: str, second: str) -> bool:
-    return (first == "on" and second in WORDS.days) or (first == "last" and second in DATES)
-
-
 def opens_noun(word: str) -> bool:
     return word in WORDS.determiners or (word not in FUNCTION_WORDS and word[0].isalnum())
 
