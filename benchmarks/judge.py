@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 import summlab
+from summlab.scoring import bootstrap
 from summlab.scoring.agreement import area, interval, overlaps
 from summlab.scoring.claims import claims
+from summlab.scoring.evidence import cases
 from summlab.scoring.support import Judge, overall
 
 
@@ -30,6 +32,28 @@ def run(quick: bool, data: Path, device: str) -> dict:
         rows = summlab.agreement(table, "support", progress=False)
         rows = rows[rows["system"].isin(["all", "within systems"]) & (rows["metric"] != "supported")]
         found[table["source"].iloc[0]] = rows.round(3).to_dict("records")
+    return found | {"systems": systems(frank, data, Judge(device=device))}
+
+
+def systems(frank: pd.DataFrame, data: Path, judge: Judge) -> dict:
+    """Four systems on FRANK's articles, whose BART summaries it has. A whole copy passes with no model."""
+    rows = frank[frank["system"] == "bart"]
+    articles, see = list(rows["article"]), pd.read_parquet(data / "published_outputs/see2017.parquet")
+    outputs = {
+        "news": [trace.summary for trace in summlab.load("news").traces(articles)],
+        "See et al.": list(see.set_index("id")["pointer_gen_cov"][rows["doc_id"]]),
+        "BART": list(rows["summary"]),
+        "references": list(rows["reference"]),
+    }
+    found = {}
+    for name, summaries in outputs.items():
+        verdicts = judge(articles, summaries)
+        copied = [case.copied for pair in zip(articles, summaries, strict=True) for case in cases(*pair)]
+        scores = {
+            "supported_share": [np.mean([one.supported for one in own]) for own in verdicts],
+            "supported": [float(overall(own)[1]) for own in verdicts],
+        }
+        found[name] = bootstrap(pd.DataFrame(scores)).round(3).to_dict("index") | {"copies": np.mean(copied)}
     return found
 
 
