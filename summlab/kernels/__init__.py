@@ -4,5 +4,5 @@ import os
 
 
 def plain() -> bool:
-    """Whether the user has asked for torch's own operations only: none of our kernels, and no CUDA graphs."""
+    """Whether the user has asked for torch's own operations only, and none of our kernels."""
     return os.environ.get("SUMMLAB_PLAIN", "").strip().lower() not in ("", "0", "false", "no", "off")
