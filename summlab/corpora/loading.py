@@ -73,7 +73,7 @@ def load_corpus(
     return Corpus(path.name, sources, options, seed)
 
 
-def read_rows(source: CorpusSource, *names: str) -> Iterator[Record]:
+def read_rows(source: Any, *names: str) -> Iterator[Record]:
     """Stream the rows of any table, with its columns recognised as a corpus's are.
 
     The columns in `names` are found whatever their case and spacing, and `id`, `article`, `summary`, `query`

@@ -68,7 +68,8 @@ class BiLMOptions:
             record = json.loads(decode(path.read_bytes(), str(path)))
             record["lstm"] = {"cell_clip": None, "proj_clip": None} | record["lstm"]
             found = {name: reduce(getitem, place.split("/"), record) for name, place in _PLACES.items()}
-            return cls(**found | {"filters": tuple((width, count) for width, count in found["filters"])})
+            found["filters"] = tuple((width, count) for width, count in found["filters"])
+            return cls(**found)
         except (KeyError, TypeError, ValueError, RecursionError) as error:
             raise SummlabError(f"{path} is no ELMo options file ({error!r}); use the weights' own.") from None
 

@@ -72,7 +72,7 @@ def check_sentences(sentences: Iterable[Sequence[str]]) -> list[Sequence[str]]:
         given = [words if isinstance(words, str) else list(words) for words in sentences]
         are_lists = not any(isinstance(each, str) for each in (sentences, *given))
         if are_lists and all(isinstance(word, str) for words in given for word in words):
-            return given
+            return list(given)
     raise SummlabError("Give a list of sentences, each a list of words, as summlab.text.tokenize gives.")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from numbers import Integral
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -45,8 +46,8 @@ def score(
     groups = reference_lists(references)
     outputs = list(outputs) if pd.api.types.is_list_like(outputs) and not isinstance(outputs, _TABLES) else []
     if len(outputs) != len(groups) or not all(isinstance(text, str) for text in outputs):
-        found = f"There are {len(outputs):,} outputs for {len(groups):,} references"
-        raise SummlabError(f'{found}; give two lists of texts that are as long, with "" for an empty output.')
+        counts = f"There are {len(outputs):,} outputs for {len(groups):,} references"
+        raise SummlabError(f'{counts}; give two lists of texts, equally long, with "" for an empty output.')
     rows, unread, leftovers = np.zeros((len(outputs), len(COLUMNS))), [], []
     for row, (output, given) in enumerate(zip(unmarked(outputs), groups, strict=True)):
         written, wanted = _Text(output if max_bytes is None else cut(output, max_bytes)), [*map(_Text, given)]
@@ -71,7 +72,7 @@ def check_count(limit: object, unit: str) -> None:
         raise SummlabError(f"Cannot score with a limit of {limit!r} {unit}; give a whole number from 1.")
 
 
-def reference_lists(references: Iterable[str | Sequence[str]]) -> list[list[str]]:
+def reference_lists(references: Iterable[Any]) -> list[list[str]]:
     """Each output's references, without toolkits' marks."""
     if isinstance(references, (str, *_TABLES)):
         raise SummlabError(f"The references are a {type(references).__name__}; give two lists of texts.")

@@ -85,7 +85,7 @@ class _Style:
         """The article's own form if that says anything, else English's, else that of a kindred word."""
         if not self.is_cased:
             return word
-        usual, found = usual_forms().get(word), self.places.get(word, ())
+        usual, found = usual_forms().get(word), self.places.get(word, [])
         if telling := Counter(self.written(at) for at in found if self._is_telling(at, usual == word)):
             form = telling.most_common(1)[0][0]
             return usual if usual and usual.isupper() and form == word else form  # "US", though it has "us"

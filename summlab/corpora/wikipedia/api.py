@@ -46,7 +46,7 @@ _PAGES = {
 }
 log = logging.getLogger(__name__)
 
-_QUERY = {"action": "query", "format": "json", "maxlag": 5}  # served only if replicas lag under 5 seconds
+_QUERY = {"action": "query", "format": "json", "maxlag": "5"}  # served only if replicas lag under 5 seconds
 _PAUSE = 5  # seconds: the least that Wikimedia asks a refused client to wait
 _LONGEST_PAUSE = 3600
 _BUSY = (429, 500, 502, 503, 504)
