@@ -30,6 +30,7 @@ Cell = tuple[str, str]  # a system and a metric
 _TABLE = "\\begin{table*}\n\\centering\\footnotesize\\tabcolsep=3pt\n%s\n\\caption{%s}\n\\end{table*}\n"
 # The commands for Cyrillic need a package, so those letters stay as they are, like those of Chinese.
 _LATEX = {at: f"{{{tex}}}" for at, tex in get_builtin_uni2latex_dict().items() if "cyr" not in tex.lower()}
+_LATEX |= str.maketrans({sign: f"\\{sign}" for sign in "&%$#_{}"} | {"±": r"$\pm$", "−": "$-$"})
 _LATEX |= str.maketrans({"[": "{[}", "*": "{*}", "|": r"{\textbar}", "†": r"$^\dagger$", "‡": r"$^\ddagger$"})
 
 

@@ -99,7 +99,7 @@ def _jobs(
             raise SummlabError(f"{paths[0]} takes no parameters; tag the cell that sets them 'parameters'.")
         raise unknown("parameter", name, declared)
     jobs = []
-    for book, *choices in itertools.product(books, *grid.values()):
+    for book, choices in itertools.product(books, itertools.product(*grid.values())):
         labels = {"notebook": book.path.stem} if grid and len(books) > 1 else {}
         labels |= {axis: label for axis, (label, _) in zip(grid, choices, strict=True)}
         chosen = _values(book, options, None)

@@ -53,7 +53,7 @@ def run(plan: Plan, folder: Path) -> dict[str, Outcome]:
 
 def _intended(job: Job, plan: Plan, folder: Path, look_up: Callable[[str, str], dict]) -> Outcome:
     book, parameters = job.notebook, job.notebook.defaults | job.parameters
-    plain, named = dict(leaves(parameters | {"out": None})), {}  # `out` may move with the sweep
+    plain, named = dict(leaves(parameters | {"out": None})), dict[str, str | None]()  # `out` may move
     for name, value in plain.items():
         if isinstance(value, str) and (found := look_up(name, value)):
             plain[name], named = found, named | found

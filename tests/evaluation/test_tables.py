@@ -160,7 +160,7 @@ def test_the_latex_compiles_whatever_the_names(systems, tmp_path):
 def test_names_stay_text_in_latex_markdown_and_html(systems):
     table = compare({"a_b & 5% <i>|": systems["weak"], "[x] \\input{y}": systems["strong"]})
     latex, markdown = table.to_latex(), table.to_markdown()
-    assert r"a{\_}b {\&} 5{\%} {\ensuremath{<}}i" in latex and r"\input" not in latex and latex.isascii()
+    assert r"a\_b \& 5\% {\ensuremath{<}}i" in latex and r"\input" not in latex and latex.isascii()
     assert [latex.count(rule) for rule in (r"\toprule", r"\midrule", r"\bottomrule")] == [2, 2, 2]
     assert {len(re.findall(r"(?<!\\)\|", line)) for line in markdown.splitlines()[:4]} == {7}
     assert f"{table.scores['mean'].iloc[0]:.2f} ± " in markdown and "<i>" not in table._repr_html_()
