@@ -30,7 +30,10 @@ def run(quick: bool, data: Path, device: str) -> dict:
 
 
 def growth(data: Path, device: str) -> dict:
-    lines, figures = "\n".join(summlab.load_corpus(data / "qmsum").test["article"]).split(" "), {}
+    lines, figures = (
+        "\n".join(summlab.load_corpus(data / "qmsum").test["article"]).split(" "),
+        dict[str, float](),
+    )
     for words in (10_000, 100_000):
         with fresh_process() as process:
             seconds, memory = process.submit(_summarize, " ".join(lines[:words]), device).result()

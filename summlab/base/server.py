@@ -16,7 +16,8 @@ from summlab.base.identity import digest
 from summlab.base.settings import convert
 
 PREFIX = "openai:"
-Job, Done = TypeVar("Job"), TypeVar("Done")
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 Token = tuple[bytes, float, list[tuple[str, float]]]  # its UTF-8, log-probability and likeliest rivals
 _NEWER_LIMIT = "max_completion_tokens"  # OpenAI's reasoning models need this name, and Ollama ignores it
 _TOO_LONG = re.compile(r"(?i)context.(length|size|window)|(prompt|input) is too long|maximum model length")

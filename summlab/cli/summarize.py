@@ -71,7 +71,7 @@ def summarize(
     # Beside a model, a baseline or a function is there to be compared with, and is spared what it cannot do.
     models = [system for system in systems if "max_length" in vars(system.decoding)] or systems
 
-    traces, gap = [], ""
+    traces, gap = list[Any](), ""
     for at, path in enumerate(files):
         wanted, found = references[at] if references else None, []
         if summary:

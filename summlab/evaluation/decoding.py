@@ -72,7 +72,7 @@ def decode_rows(
 
 def _row(trace: Trace) -> dict[str, Any]:
     prompt, completion = trace.usage or (None, None)
-    more = {"ending": trace.ending, "prompt_tokens": prompt, "completion_tokens": completion}
+    more: dict[str, Any] = {"ending": trace.ending, "prompt_tokens": prompt, "completion_tokens": completion}
     more |= {"truncated_at": trace.truncated_at, "parts": trace.parts and len(trace.parts)}
     known = {name: value for name, value in more.items() if value is not None}
     return {"output": trace.summary, **known, **trace_columns(trace)}

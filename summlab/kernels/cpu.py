@@ -2,6 +2,7 @@
 
 import mmap
 import platform
+from collections.abc import Sequence
 from ctypes import CDLL, c_size_t
 
 import psutil
@@ -24,7 +25,7 @@ def keep_freed_memory() -> None:
         libc.mallopt(_M_TRIM_THRESHOLD, 2**30)
 
 
-def unmap_unchanged(weights: list[Tensor]) -> None:
+def unmap_unchanged(weights: Sequence[Tensor]) -> None:
     """Free the memory of weights that are mapped from a file. Linux reads them again if they are used."""
     for region in psutil.Process().memory_maps(grouped=False) if platform.system() == "Linux" else ():
         start, end = (int(address, 16) for address in region.addr.split("-"))

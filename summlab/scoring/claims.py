@@ -94,7 +94,7 @@ def _is_claim(tokens: Tokens, is_heading: bool) -> bool:
 def _blocks(summary: str) -> Iterator[tuple[list[int], bool]]:
     """The offsets of the characters of each paragraph, item or heading, and whether it is a heading."""
     lines = [0, *accumulate(map(len, re.findall(r"[^\r\n]*(?:\r\n|\r|\n|$)", summary)))]
-    for before, block in pairwise([None, *_MARKDOWN.parse(summary)]):
+    for before, block in pairwise([Token("", "", 0), *_MARKDOWN.parse(summary)]):
         if block.map and block.type == "fence":
             first = block.map[0] + 1
             last = first + block.content.rstrip("\n").count("\n") + bool(block.content)
@@ -103,7 +103,7 @@ def _blocks(summary: str) -> Iterator[tuple[list[int], bool]]:
             start, end = lines[block.map[0]], lines[block.map[1]]
             start = max(start, summary.find(block.content.partition("\n")[0], start, end))
             for line, offsets in _parts(summary, start, block.children):
-                yield offsets, _is_bold(line) or (before is not None and before.type == "heading_open")
+                yield offsets, _is_bold(line) or before.type == "heading_open"
 
 
 def _parts(summary: str, at: int, inline: list[Token]) -> Iterator[tuple[list[Token], list[int]]]:

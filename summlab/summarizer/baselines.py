@@ -118,12 +118,12 @@ def _oracle(source: Tokens, count: int, reference: str | None) -> list[slice]:
     if not reference:
         raise SummlabError("The oracle chooses sentences by their reference; give one.")
     sentences, wanted = source.sentences, _stems([reference])
-    grams = Counter(wanted), Counter(pairwise(wanted))
+    grams: list[Counter] = [Counter(wanted), Counter(pairwise(wanted))]
     words = [_stems([_typed(source, part)]) for part in sentences]
 
     def gain(chosen: list[int]) -> float:
         written = [word for at in sorted(chosen) for word in words[at]]
-        pairs = zip((Counter(written), Counter(pairwise(written))), grams, strict=True)
+        pairs = zip(list[Counter]([Counter(written), Counter(pairwise(written))]), grams, strict=True)
         return sum((a & b).total() / max(a.total() + b.total(), 1) for a, b in pairs)
 
     chosen: list[int] = []

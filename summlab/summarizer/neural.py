@@ -78,7 +78,7 @@ class Summarizer(System):
         changes, trace = summary._settings | decoding, summary.trace
 
         def explain_part(text: str) -> Trace:
-            own = self.summarize(text, query=trace.query, **changes | {"hide": ()})
+            own = self.summarize(text, query=trace.query, **dict[str, Any](changes, hide=()))
             return self.explain(own, by, top=top, progress=progress).trace
 
         if trace.parts and trace.output and by != "heads":

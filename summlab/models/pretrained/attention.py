@@ -160,8 +160,10 @@ def _hollow_layer() -> type:
         def get_seq_length(self) -> int:
             return self.length
 
-        def update(self, keys: Tensor, values: Tensor, *_: Any, **__: Any) -> tuple[Tensor, Tensor]:
+        def update(
+            self, key_states: Tensor, value_states: Tensor, *_: Any, **__: Any
+        ) -> tuple[Tensor, Tensor]:
             """T5 sizes its position bias by the keys. Several tokens come at once only at the start."""
-            return keys.expand(-1, -1, self.length + keys.shape[2], -1), values
+            return key_states.expand(-1, -1, self.length + key_states.shape[2], -1), value_states
 
     return Hollow
