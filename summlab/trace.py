@@ -67,7 +67,7 @@ class Verdict(NamedTuple):
     @classmethod
     def of(cls, *values: Any) -> "Verdict":
         """From its JSON."""
-        return _reader(cls)(values)
+        return _reader(cls)(values)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -85,7 +85,7 @@ def _traces(
         units = merged(source, list(dict.fromkeys(stretches)))
         columns = [at for at, stretch in enumerate(stretches) if not at or stretch != stretches[at - 1]]
         steps = {name: array[number, : len(ids)] for name, array in arrays.items()}
-        likeliest = {name: steps.pop(name) for name in ("words", "chances", "ruled") if name in steps}
+        likeliest = {name: steps.pop(name) for name in steps.keys() & {"words", "chances", "ruled"}}
         if model.copies and codec.unit == "word" and {"p_gen", "attention"} <= steps.keys():
             steps["copy_share"] = _copy_share(steps, np.array(ids), extended[row], model.generates)
         if "attention" in steps:
