@@ -11,13 +11,14 @@ import re
 import shlex
 import shutil
 import sys
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 import mediawiki
 import nbformat
 import pytest
 from lesson_cells import set_up
+from servers import server  # noqa: F401
 from small_runs import in_process
 from tiny_checkpoints import save_checkpoint
 from tiny_judges import save_tiny
@@ -26,7 +27,7 @@ from typer.testing import CliRunner
 import summlab
 from summlab.cli import app
 from summlab.reports import kernel
-from summlab.scoring.support import KINDS
+from summlab.scoring.support import MODELS
 from summlab.search.decoding import Decoding
 from summlab.training import Training
 from summlab.training.presets import presets
@@ -53,6 +54,8 @@ FEW = {"limit": 3, "explained": 1, "by": "sentence"}
 HUB = {
     "facebook/bart-large-cnn": "bart",
     "google-t5/t5-small": "t5",
+    "google/flan-t5-small": "t5",
+    "google/flan-t5-base": "t5",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "llama",
 }
 
@@ -85,13 +88,10 @@ def files(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def checkpoints(tmp_path_factory):
-    """Small stand-ins for what the manual would download: summarizers, then judges."""
+    """Small stand-ins for what the manual would download: summarizers, then a judge."""
     folder = tmp_path_factory.mktemp("hub")
-    judges = {"support": "t5", "entailment": "entailment"}
-    return (
-        {name: str(save_checkpoint(folder / f"hub-{kind}", kind)) for name, kind in HUB.items()},
-        {name: str(save_tiny(folder / name, kind)) for name, kind in judges.items()},
-    )
+    saved = {kind: str(save_checkpoint(folder / f"hub-{kind}", kind)) for kind in set(HUB.values())}
+    return {name: saved[kind] for name, kind in HUB.items()}, str(save_tiny(folder / "judge", "entailment"))
 
 
 @pytest.fixture(scope="module")
@@ -101,13 +101,12 @@ def finished():
 
 
 @pytest.fixture
-def stand_ins(files, checkpoints, finished, tmp_path, monkeypatch, briefly):
+def stand_ins(files, checkpoints, finished, tmp_path, monkeypatch, briefly, server):  # noqa: F811
     """Enters a copy of the files and starts the loopback servers. Gives patterns, and what replaces each."""
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "desk"))
-    monkeypatch.setenv("SUMMLAB_CACHE", str(tmp_path / "cache"))
-    summarizers, judges = checkpoints
-    for name, folder in judges.items():
-        monkeypatch.setitem(KINDS, name, replace(KINDS[name], model=folder))
+    summarizers, judge = checkpoints
+    for name in MODELS:
+        monkeypatch.setitem(MODELS, name, judge)
 
     def execute(text, parameters, path, channel):
         path.write_text(text.replace('"kernelspec"', '"papermill": {}, "kernelspec"'), "utf-8")
@@ -126,7 +125,9 @@ def stand_ins(files, checkpoints, finished, tmp_path, monkeypatch, briefly):
             wiki.pair(title)
         wiki.simple.add("Category:Rivers")
         wiki.simple.categories["Category:Rivers"] = ["River"]
-        yield summarizers | {
+        yield {
+            **{f"hf:{name}": f"hf:{folder}" for name, folder in summarizers.items()},
+            r"https?://[\w.:-]+/v1": server.url,
             "--data cnn_dailymail": "--data small.csv",
             "you@example.org": "someone@tollby-college.org",
             "10_?500": "2",

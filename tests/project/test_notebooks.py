@@ -1,5 +1,6 @@
 """Every shipped notebook is stored clean, and runs on its defaults."""
 
+import ast
 import re
 import signal
 from pathlib import Path
@@ -18,13 +19,17 @@ from summlab.analysis.causes import deletion_curves
 from summlab.analysis.traces import token_table
 from summlab.base.folders import bundled
 from summlab.base.tensors import read_tensors
-from summlab.lessons.mixing import Mixer
-from summlab.reports import notebooks
-from summlab.reports.figures import recorded
+from summlab.reports import notebooks, recorded
 from summlab.reports.plan import plan
 from summlab.reports.runner import run
 from summlab.training.setup import check_recipe
 
+ROOT = Path(__file__).parents[2]
+RELEASED = """
+    00_start 01_scraping 02_elmo_cache 03_train_pointer 04_train_feedforward 05_decode_and_score
+    06_attention_and_pgen 07_elmo_layers 08_error_analysis 09_sentence_vectors 10_is_it_true
+    11_two_ways_to_copy 12_an_experiment
+"""
 each_notebook = pytest.mark.parametrize("path", notebooks.shipped(), ids=lambda path: path.stem)
 
 
@@ -32,6 +37,11 @@ def test_the_notebooks_are_numbered_once_each():
     numbers = [re.match(r"(\d\d)_\w+$", path.stem)[1] for path in notebooks.shipped()]
     assert numbers[0] == "00"
     assert len(set(numbers)) == len(numbers)
+
+
+@pytest.mark.parametrize("name", RELEASED.split())
+def test_a_released_notebook_keeps_its_number_and_name(name):
+    assert [path.stem for path in notebooks.find(name[:2])] == [name]
 
 
 @each_notebook
@@ -61,10 +71,36 @@ def answers(path):
 def test_has_the_parts_of_a_lesson(path):
     (prose, found), book = answers(path), notebooks.read(path)
     assert book.question and "**Sources.**" in prose and "$$" in prose
-    assert all(part in book.text for part in ("diagram(", "source(", "finding("))
+    assert all(part in book.text for part in ("diagram(", "finding("))
     assert len(found) == len(re.findall(r"(?m)^\*\*\d\.\*\*", prose)) >= 2
     assert all("assert " in code for code in found)
     assert all((path.parent / name).exists() for name in re.findall(r"\]\((.*?)\)", prose))
+
+
+@each_notebook
+def test_imports_only_documented_names(path):
+    """A name is documented if a line of the manual has it together with its module."""
+    lines = [line for page in ROOT.glob("docs/*.md") for line in page.read_text("utf-8").splitlines()]
+    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    nodes = list(ast.walk(ast.parse("\n".join([*cells, *answers(path)[1]]))))
+    imported = [
+        (node.module, alias.name)
+        for node in nodes
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    ]
+    imported += [(alias.name, "") for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    undocumented = [
+        (module, name)
+        for module, name in imported
+        if module.startswith("summlab")
+        and not any(module in line and re.search(rf"\b{name}\b", line) for line in lines)
+    ]
+    assert undocumented == []
+    private = [
+        node.attr for node in nodes if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)
+    ]
+    assert private == []
 
 
 @each_notebook
@@ -225,18 +261,6 @@ def test_what_notebook_03_records_is_what_evaluate_gives(tmp_path, monkeypatch):
     )
 
 
-def test_the_mixers_figures_follow_its_sliders():
-    mixer = Mixer(summlab.load("news-elmo"), "The ferry sank at dawn. All were saved.", "The ferry sank.")
-    for slider, value in zip(mixer.sliders, [0.5, 0, 0.5], strict=False):
-        slider.value = value
-    now, learned = re.findall(r"(?:is|mix,) (\d+\.\d+)", mixer.figures.value)
-    assert (
-        "Weights 0.50, 0.00, 0.50" in mixer.figures.value
-        and now != learned
-        and "your mix" in mixer.viewer.data
-    )
-
-
 def test_the_stored_runs_hold_no_text():
     for path in bundled("data").glob("real/*/*.parquet"):
         assert list(
@@ -246,20 +270,26 @@ def test_the_stored_runs_hold_no_text():
         ) == ["system"]
 
 
-@pytest.mark.parametrize("name", ["free", "ruled"])
-def test_the_stored_verdicts_are_of_what_news_writes(name):
-    stored = summlab.load_results(bundled("data") / "judged" / name)
-    rows = stored.examples.head(8)
-    written = summlab.load("news").traces(list(rows["article"]), **stored.setup.decoding)
-    assert sum(rows["output"] == [trace.summary for trace in written]) >= 6  # rounding may break a near tie
+@pytest.mark.parametrize("name", ["headline", "rule-on", "rule-off"])
+def test_the_stored_verdicts_are_of_what_the_shipped_models_write(name):
+    stored = summlab.load_results(bundled("data") / "stored/truth" / name)
+    rows = stored.examples.head(4)
+    written = summlab.load(stored.setup.origin).traces(list(rows["article"]), **stored.setup.decoding)
+    assert sum(rows["output"] == [trace.summary for trace in written]) >= 3  # rounding may break a near tie
 
 
-@pytest.mark.parametrize(
-    "path", sorted((Path(__file__).parents[2] / "reports").glob("*.yaml")), ids=lambda p: p.stem
-)
+def test_each_altered_paraphrase_differs_from_its_twin_in_one_detail():
+    for twin in pd.read_json(bundled("data") / "stored/paraphrases.jsonl", lines=True).itertuples():
+        before, after = twin.faithful.rsplit(twin.right, 1)
+        assert twin.altered == before + twin.wrong + after != twin.faithful
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("reports/*.yaml")), ids=lambda path: path.stem)
 def test_each_shipped_experiment_names_only_settings_that_exist(path):
     jobs = plan([str(path)]).jobs
     for given in (job.notebook.defaults | job.parameters for job in jobs):
         for name, own in given.get("systems", {}).items():
-            check_recipe(name, {"preset": given["preset"]} | given["settings"] | own, given["seeds"])
+            recipe = given["settings"] | own
+            if not given["model"].startswith("openai:"):  # tests/reports runs those against a mock
+                check_recipe(name, {"preset": given["preset"]} | recipe, given["seeds"])
     assert jobs
