@@ -10,7 +10,7 @@ import sys
 import typer
 
 from summlab.base.errors import SummlabError
-from summlab.cli import agreement, cache, compare, data, evaluate, notebooks, scrape, summarize, train
+from summlab.cli import compare, corpora, evaluate, notebooks, summarize, train
 
 app = typer.Typer(
     help="Train neural summarizers, score them, and see why they wrote each word.",
@@ -21,13 +21,13 @@ app = typer.Typer(
 )
 for command in (
     summarize.summarize,
-    data.data,
+    corpora.data,
     train.train,
     evaluate.evaluate,
     compare.compare,
-    agreement.agreement,
-    scrape.scrape,
-    cache.cache,
+    compare.agreement,
+    corpora.scrape,
+    corpora.cache,
     notebooks.report,
     notebooks.init,
     notebooks.lab,

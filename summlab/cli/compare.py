@@ -1,4 +1,4 @@
-"""`summlab compare`."""
+"""`summlab compare` and `agreement`, which compare systems with each other, and metrics with people."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import typer
 
 import summlab
 from summlab.base.errors import SummlabError
-from summlab.cli.options import AsJson
+from summlab.cli.options import AsJson, metrics
 
 _SEED, _PROMPT = r",? seed=\d+|[-_ ]*(seed[-_]?)?\d+$", r", (prompt|system)="  # as parts of a name
 
@@ -78,3 +78,33 @@ def _names(runs: list[Any]) -> list[str]:
         stems = {re.sub(_SEED, "", name) for name in names} if len(names) > 1 else names
         found += [stem for stem in stems if stem and len(stems) == 1 and not re.search(_PROMPT, stem)]
     return [*found, str(runs[0].folder)]
+
+
+def agreement(
+    files: Annotated[list[Path], typer.Argument(help="Tables with article, summary and label.")],
+    metric: Annotated[
+        list[str] | None,
+        typer.Option(help="As for evaluate, or any column; may be repeated. By default support."),
+    ] = None,
+    label: Annotated[
+        str, typer.Option(help="People's judgements: 1 for a faithful summary, or a rating.")
+    ] = "label",
+    split: Annotated[
+        str | None, typer.Option(help="Of a table with a split column, only these rows.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how well metrics or error labels agree with people's judgements."""
+    wanted = metrics(metric) or ["support"]
+    for file in files:
+        table = summlab.agreement(file, wanted, label=label, split=split)
+        if as_json:
+            print(table.assign(file=str(file)).to_json(orient="records", lines=True), end="")
+        else:
+            print(
+                file,
+                table.to_string(index=False, float_format="{:.3f}".format),
+                table.attrs["settings"],
+                "",
+                sep="\n",
+            )

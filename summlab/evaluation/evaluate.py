@@ -24,8 +24,7 @@ from summlab.evaluation import files
 from summlab.evaluation.decoding import decode_rows
 from summlab.evaluation.files import Setup
 from summlab.evaluation.held_out import held_out
-from summlab.evaluation.joining import join
-from summlab.evaluation.outputs import TABLE_SUFFIXES, Imported, Outputs, read_outputs
+from summlab.evaluation.outputs import TABLE_SUFFIXES, Imported, Outputs, join, read_outputs
 from summlab.evaluation.results import Results, load_results
 from summlab.scoring import score
 from summlab.scoring.alignment import check_alignment

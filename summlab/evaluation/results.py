@@ -17,9 +17,8 @@ from summlab.evaluation.files import Setup
 from summlab.evaluation.notes import ExampleNotes, Note, merged
 from summlab.evaluation.traces import ExampleTraces, stored_trace
 from summlab.scoring import MEASURES
-from summlab.scoring.labels import analyse
+from summlab.scoring.labels import analyse, slices
 from summlab.scoring.metrics import EVIDENCE
-from summlab.scoring.slices import slices
 from summlab.scoring.tables import ScoreTable, corpus_scores, headlines, scoring_settings, stated
 from summlab.summarizer import Summary, System
 from summlab.trace import Trace

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from summlab.kernels import native, plain
+from summlab.kernels import native
 
 MASKED = -1e30
 Attended = tuple[Tensor, Tensor, Tensor]  # scores, attention (batch, beam, src); context (batch, beam, depth)
@@ -22,7 +22,7 @@ def prepare(device: torch.device, build: bool, compiled: bool) -> str:
     if device.type == "cpu" and native.library(build):
         return "the C++ attention kernel"
     failed = " (no C++ compiler worked)" if build and device.type == "cpu" else ""
-    why = " (SUMMLAB_PLAIN is set)" if plain() else failed
+    why = " (SUMMLAB_PLAIN is set)" if native.plain() else failed
     return f"attention in {'torch.compile' if compiled else 'torch'}{why}"
 
 

@@ -16,7 +16,6 @@ from torch import Tensor
 
 from summlab.base.files import atomic
 from summlab.base.folders import cache_dir
-from summlab.kernels import plain
 
 log = logging.getLogger(__name__)
 _SOURCES = sorted(Path(__file__).parent.glob("*.cpp"))
@@ -28,6 +27,11 @@ if platform.machine() == "x86_64":
     if torch.backends.cpu.get_cpu_capability() != "AVX512":
         _FLAGS.append("-mno-avx512f")  # so that ATEN_CPU_CAPABILITY limits these kernels as it does torch's
 _kernels: dict[str, ctypes.CDLL | None] = {}  # by compiler; None once it is known that there will be none
+
+
+def plain() -> bool:
+    """Whether the user has asked for torch's own operations only, and none of our kernels."""
+    return os.environ.get("SUMMLAB_PLAIN", "").strip().lower() not in ("", "0", "false", "no", "off")
 
 
 def library(build: bool = False) -> ctypes.CDLL | None:

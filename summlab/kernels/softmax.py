@@ -1,13 +1,17 @@
-"""The log-probability of given words under a softmax layer, without that of all the others."""
+"""A softmax layer: the log-probability of given words for training, and of every word for a search."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from summlab.kernels import native
+from summlab.kernels.attention import MASKED
+from summlab.kernels.cpu import Product
 
 _BLOCK = 2**21  # logits worked on at a time on a CPU, so that each pass finds them in the cache
+_LARGE = 2**21  # weights, from which the product is most of a step and so worth doing in 16 bits
 
 
 def word_log_probs(hidden: Tensor, weight: Tensor, bias: Tensor, words: Tensor) -> Tensor:
@@ -66,3 +70,31 @@ def _exponentials(hidden: Tensor, weight: Tensor, bias: Tensor) -> tuple[Tensor,
     sizes = products.dtype == torch.bfloat16, *products.shape
     native.call(kernel.exponentiate, sizes, bias.contiguous(), products, peak, total)
     return products, peak, total
+
+
+class InferenceSoftmax:
+    """`log_softmax(linear(hidden)) + shift`, followed by `extras` words that are ruled out."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, extras: int) -> None:
+        self.words, self.depth = weight.shape
+        self.extras, self.kernel = extras, native.library_for(weight)
+        if self.kernel is None:
+            padded = F.pad(weight, (0, 0, 0, extras)), F.pad(bias, (0, extras), value=MASKED)
+            self.product = Product(*padded, weight.dtype).place(weight.device)
+            return
+        self.paired = weight.numel() >= _LARGE and bool(self.kernel.can_pair())
+        size, cells = self.kernel.panel_words(), (self.depth + 1) // 2 if self.paired else self.depth
+        self.panels = weight.new_empty(-(-self.words // size), cells + 2, size)
+        sizes = self.paired, self.words, self.depth
+        native.call(self.kernel.pack, sizes, weight.contiguous(), bias.contiguous(), self.panels)
+
+    def __call__(self, hidden: Tensor, shift: Tensor) -> Tensor:
+        """`hidden` is (batch, beam, depth) and `shift` (batch, beam, 1)."""
+        if self.kernel is None:
+            logits = self.product(hidden).float()
+            return torch.log_softmax(logits, -1, out=logits).add_(shift)
+        out = self.panels.new_empty(*hidden.shape[:-1], self.words + self.extras)
+        sizes = self.paired, shift.numel(), self.words, self.depth, out.shape[-1]
+        hidden, shift = hidden.float().contiguous(), shift.float().contiguous()
+        native.call(self.kernel.log_probs, sizes, hidden, self.panels, shift, out)
+        return out

@@ -1,9 +1,12 @@
-"""From a table of texts and scores to one with measures, bins and error labels."""
+"""Bins and error labels for each example, and the score of each part of a test set that they define."""
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from tqdm import tqdm
 
+from summlab.base.errors import SummlabError, unknown
+from summlab.scoring import bootstrap
 from summlab.scoring.measures import text_columns
 
 # Newsroom's: the upper ends of the first two bins, which belong to them, and the three labels.
@@ -32,6 +35,8 @@ LABELS = {
     "search": ("The model prefers the reference, and the search missed it", None),
     "model": ("The model read words of the reference, and preferred to leave most out", "missed_words"),
 }
+_MOST_GROUPS = 200
+_FEW_VALUES = 8  # a number with no more values than this is a category
 
 
 def analyse(rows: pd.DataFrame, progress: bool = False) -> pd.DataFrame:
@@ -101,3 +106,36 @@ def _labels(table: pd.DataFrame) -> dict[str, pd.Series]:
         labels["error_search"] = margin > _ROUNDING
         labels["error_model"] = (margin <= _ROUNDING) & (table["missed_share"] >= MISSED_SHARE)
     return labels
+
+
+def slices(examples: pd.DataFrame, column: str | None = None, metric: str = "rouge1_f1") -> pd.DataFrame:
+    """Count, mean and interval for each value, quartile or tag of `column`, or for each error label."""
+    for name in (column or metric, metric):
+        if name not in examples:
+            raise unknown("column", name, map(str, examples.columns))
+    if not is_numeric_dtype(examples[metric]):
+        raise SummlabError(f"Column '{metric}' does not hold numbers; give a score such as rouge1_f1.")
+    rows = {}
+    for group, chosen in _groups(examples, column).items():
+        estimate = bootstrap(examples.loc[chosen, [metric]].dropna()).iloc[0]
+        rows[group] = [chosen.sum(), 100 * chosen.mean(), *estimate]
+    table = pd.DataFrame(rows.values(), list(rows), ["count", "percent", metric, "low", "high"])
+    return table.rename_axis(column or "label")
+
+
+def _groups(examples: pd.DataFrame, column: str | None) -> dict[object, pd.Series]:
+    if column is None:
+        flags = examples.filter(regex="^error_").select_dtypes(bool)
+        return {"all": pd.Series(True, examples.index), **dict(flags.items())}
+    values = examples[column]
+    if column == "tags":
+        tags = sorted({tag for row in values for tag in row})
+        return {tag: pd.Series([tag in row for row in values], examples.index) for tag in tags}
+    if is_numeric_dtype(values) and not is_bool_dtype(values) and values.nunique() > _FEW_VALUES:
+        values = quartiles(values)
+    values = values.astype("category")
+    if len(names := values.cat.categories) > _MOST_GROUPS:
+        raise SummlabError(
+            f"Column '{column}' has {len(names):,} values; group them into {_MOST_GROUPS} or fewer."
+        )
+    return {name: values == name for name in names}

@@ -1,6 +1,7 @@
 """Systems that write summaries: neural models, baselines, functions and models behind a server."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -13,6 +14,7 @@ from summlab.summarizer.baselines import NAME, Baseline, Function
 from summlab.summarizer.server import ChatModel
 from summlab.summarizer.summary import Summary, load_summary
 from summlab.summarizer.system import System
+from summlab.text import Vocabulary
 
 if TYPE_CHECKING:
     from summlab.base.hardware import Device
@@ -24,7 +26,7 @@ __all__ = ["Summarizer", "Summary", "System", "load", "load_summary"]
 def load(
     name: StrPath | Callable[..., str] = "news", *, device: "Device" = None, model: "ModelClass" = None
 ) -> System:
-    """A shipped model ("news", "news-elmo", "wiki"), a run or its folder, a baseline, or a function.
+    """A shipped model (such as "news" or "headline"), a run or its folder, a baseline, or a function.
 
     The baselines are "lead-N", "first-N", "random-N", "textrank" and "oracle". "hf:NAME" is a Hugging Face
     model, by its name on the hub or its folder. "openai:NAME" is a chat model behind a server. `model` is
@@ -34,9 +36,7 @@ def load(
         return Function(name)
     text = name if isinstance(name, str) else ""  # a path is always a run's folder
     if text.startswith(hub.PREFIX):
-        from summlab.summarizer.pretrained import load_pretrained
-
-        return load_pretrained(text.removeprefix(hub.PREFIX), device)
+        return _pretrained(text.removeprefix(hub.PREFIX), device)
     if text.startswith(server.PREFIX):
         return ChatModel(text.removeprefix(server.PREFIX))
     if (rule := NAME.fullmatch(text.lower())) and not Path(name, "run.json").exists():
@@ -51,6 +51,21 @@ def load(
     origin = run.folder.name if shipped else str(run.folder)
     summarizer = Summarizer(cast("Model", network), run.settings.decoding, run.folder.name, origin)
     summarizer.run = run
+    return summarizer
+
+
+def _pretrained(name: str, device: "Device") -> System:
+    from summlab.base.hardware import choose_device
+    from summlab.models.pretrained import HubCheckpoint, Pretrained, PretrainedSettings
+    from summlab.summarizer.neural import Summarizer
+
+    checkpoint, device = HubCheckpoint(name), choose_device(device)
+    precision = checkpoint.precision_that_fits(device)
+    model = Pretrained(PretrainedSettings(checkpoint.place), Vocabulary(()), checkpoint, precision).to(device)
+    model.probed()
+    decoding = replace(checkpoint.generation, precision=precision)
+    summarizer = Summarizer(model, decoding, Path(checkpoint.place).name, checkpoint.name)
+    summarizer.made_from = checkpoint.identity
     return summarizer
 
 

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from summlab import SummlabError, evaluate, load_corpus
-from summlab.evaluation.joining import join
-from summlab.evaluation.outputs import read_outputs
+from summlab.evaluation.outputs import join, read_outputs
 from summlab.scoring.alignment import check_alignment
 
 STORIES = {

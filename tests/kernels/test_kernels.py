@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional as F
 from torch.testing import assert_close
 
-from summlab.kernels import native, output, softmax
+from summlab.kernels import native, softmax
 from summlab.kernels.attention import Attention
 
 OLDER = ["x86-64", "haswell"] if torch.backends.cpu.get_cpu_capability() == "AVX512" else []
@@ -98,7 +98,7 @@ def test_the_softmax_in_blocks_equals_the_whole(built, monkeypatch, half):
 
 @pytest.mark.parametrize("large", [False, True])
 def test_the_output_layer_equals_the_equations(built, monkeypatch, large):
-    monkeypatch.setattr(output, "_LARGE", 1 if large else 2**30)
+    monkeypatch.setattr(softmax, "_LARGE", 1 if large else 2**30)
     draw = random.Random(0)
     torch.manual_seed(0)
     for _ in range(40):
@@ -106,7 +106,7 @@ def test_the_output_layer_equals_the_equations(built, monkeypatch, large):
         weight, bias = torch.randn(words, depth) * torch.rand(words, 1), torch.randn(words)
         hidden, shift, extras = torch.randn(rows, 1, depth), torch.randn(rows, 1, 1), draw.randint(0, 20)
         weight[0], weight[1], hidden[0] = 0, hidden[-1, 0], hidden[0] * (rows == 1)  # nothing, and the most
-        layer = output.InferenceSoftmax(weight, bias, extras)
+        layer = softmax.InferenceSoftmax(weight, bias, extras)
         found, plain = (
             layer(hidden, shift),
             F.linear(*(t.double() for t in (hidden, weight, bias))).log_softmax(-1),
@@ -123,13 +123,13 @@ def test_sixteen_bit_products_err_less_than_a_tenth_of_what_bfloat16_does(built)
     weight, bias, hidden = torch.randn(8192, 256) / 5, torch.randn(8192), torch.randn(8, 1, 256)
     exact = F.linear(hidden, weight, bias).log_softmax(-1)
     rounded = F.linear(hidden.bfloat16().float(), weight.bfloat16().float(), bias).log_softmax(-1)
-    found = output.InferenceSoftmax(weight, bias, 0)(hidden, torch.zeros(8, 1, 1))
+    found = softmax.InferenceSoftmax(weight, bias, 0)(hidden, torch.zeros(8, 1, 1))
     assert (found - exact).std() < (rounded - exact).std() / 10
 
 
 @pytest.mark.parametrize("broken", range(3))
 def test_the_output_layer_does_not_hide_a_nan(built, monkeypatch, broken):
-    monkeypatch.setattr(output, "_LARGE", 1)
+    monkeypatch.setattr(softmax, "_LARGE", 1)
     weight, bias, hidden = inputs = torch.ones(70, 6), torch.ones(70), torch.ones(1, 1, 6)
     inputs[broken].view(-1)[3] = torch.nan
-    assert output.InferenceSoftmax(weight, bias, 0)(hidden, torch.zeros(1, 1, 1)).isnan().all()
+    assert softmax.InferenceSoftmax(weight, bias, 0)(hidden, torch.zeros(1, 1, 1)).isnan().all()

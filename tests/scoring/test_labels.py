@@ -12,9 +12,8 @@ from view_traces import bare, made_up
 
 from summlab.analysis.traces import alignment, token_table, trace_columns
 from summlab.base.errors import SummlabError
-from summlab.scoring.labels import BINS, analyse, newsroom_bins, quartiles
+from summlab.scoring.labels import BINS, analyse, newsroom_bins, quartiles, slices
 from summlab.scoring.measures import text_columns, text_trace
-from summlab.scoring.slices import slices
 from summlab.text import tokenize
 from summlab.text.fragments import Overlap
 

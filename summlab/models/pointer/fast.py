@@ -8,8 +8,7 @@ from torch.nn import functional as F
 
 from summlab.kernels import attention as fused
 from summlab.kernels import unrolled
-from summlab.kernels.output import InferenceSoftmax
-from summlab.kernels.softmax import word_log_probs
+from summlab.kernels.softmax import InferenceSoftmax, word_log_probs
 from summlab.models.batch import Batch
 from summlab.models.pointer.hints import HintedPointerGenerator as Plain
 from summlab.models.pointer.hints import trails

@@ -7,7 +7,7 @@ from summlab.base.errors import unknown
 from summlab.training.settings import Settings
 
 FINE_TUNE = "fine-tune"
-_FAMILIES = ("pointer", "feedforward", "elmo", "headline", "sentences", "pretrained")
+_FAMILIES = ("pointer", "feedforward", "elmo", "sentences", "pretrained")
 
 
 def presets() -> Iterator[tuple[str, Settings]]:

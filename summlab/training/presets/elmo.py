@@ -16,7 +16,7 @@ PAPER = Settings(
 )
 
 
-def over_elmo_mini(settings: Settings) -> Settings:
+def _over_elmo_mini(settings: Settings) -> Settings:
     """The same recipe with other inputs, which start about as large as its embeddings do."""
     model = ElmoSettings(**asdict(replace(settings.model, tied=False)), embedder="elmo-mini", gamma=0.3)
     return replace(settings, architecture=ElmoPointerGenerator, model=model)
@@ -44,7 +44,8 @@ BILM = Settings(
 
 PRESETS = {
     "elmo-paper": PAPER,
-    "elmo-quick": over_elmo_mini(pointer.QUICK),
-    "elmo-tiny": over_elmo_mini(pointer.TINY),
+    "elmo-quick": _over_elmo_mini(pointer.QUICK),
+    "elmo-tiny": _over_elmo_mini(pointer.TINY),
+    "headline-elmo": _over_elmo_mini(pointer.HEADLINE),
     "bilm-quick": BILM,
 }

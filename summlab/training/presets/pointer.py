@@ -1,4 +1,4 @@
-"""The pointer-generator: the paper's settings, a laptop recipe, and one that trains in seconds."""
+"""The pointer-generator: the paper's settings, laptop recipes, and one that trains in seconds."""
 
 from dataclasses import replace
 
@@ -57,4 +57,11 @@ TINY = replace(QUICK, decoding=FREE).changed(
     | {"minutes": None, "steps": 60, "target_length": 40, "warmup": 5, "min_length": 15, "max_length": 60}
 )
 
-PRESETS = {"pointer-paper": PAPER, "pointer-quick": QUICK, "pointer-tiny": TINY}
+# No search rule or feature chooses a headline's words.
+_SEARCH = Decoding(beam=8, min_length=8, max_length=18, block_ngrams=2, source_length=60)
+_MODEL = {"embedding": 96, "hidden": 96, "attention": 96, "generates": 4_000, "dropout": 0.25, "selector": 1}
+_DATA = {"vocabulary": 12_000, "batch": 64, "target_length": 20, "growth": (), "validation_pairs": 500}
+_SCHEDULE = {"minutes": None, "steps": 2_000, "learning_rate": 5e-3, "weight_decay": 0.1}
+HEADLINE = replace(QUICK, decoding=_SEARCH).changed(_MODEL | _DATA | _SCHEDULE)
+
+PRESETS = {"pointer-paper": PAPER, "pointer-quick": QUICK, "pointer-tiny": TINY, "headline": HEADLINE}
