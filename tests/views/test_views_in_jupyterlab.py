@@ -86,8 +86,7 @@ class Notebook:
 
     def __init__(self, web, folder, record):
         self._web, self._record, self.path = web, record, folder / f"{secrets.token_hex(4)}.ipynb"
-        saved = nbformat.v4.new_output("display_data", {"text/html": views.fragment(made_up(HOSTILE))})
-        cells = [nbformat.v4.new_code_cell(), nbformat.v4.new_code_cell("saved", outputs=[saved])]
+        cells = [nbformat.v4.new_code_cell()]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.path)
         self.tab = self.open_tab()
@@ -196,10 +195,20 @@ def test_what_if(notebook):
     expect(editor.locator("del")).to_have_text("A walrus")
     expect(tab.get_by_placeholder("Paste any article")).to_have_value(re.compile("^A walrus"))
 
-    expect(tab.locator(".jp-Cell")).to_have_count(2)
-    untrusted = tab.locator(".summlab").last
-    expect(untrusted).to_contain_text(HOSTILE)  # neither run as markup nor typeset by MathJax
-    assert opacity(untrusted.locator("span").first) > 0
+    expect(tab.locator(".jp-Cell")).to_have_count(1)
+
+
+def test_an_untrusted_output_is_static_text(notebook):
+    saved = nbformat.v4.new_output("display_data", {"text/html": views.fragment(made_up(HOSTILE))})
+    cell = nbformat.v4.new_code_cell("saved", outputs=[saved], metadata={"trusted": False})
+    notebook.panel("void panel.model.sharedModel.insertCell(0, given)", cell)
+    try:
+        notebook.panel("void await panel.content.scrollToItem(0)")
+        untrusted = notebook.cell.locator(".summlab")
+        expect(untrusted).to_contain_text(HOSTILE)  # neither run as markup nor typeset by MathJax
+        assert opacity(untrusted.locator("span").first) > 0 and untrusted.locator(".explorer").count() == 0
+    finally:  # a notebook that is saved with it would show no widget when it is opened again
+        notebook.panel("void panel.model.sharedModel.deleteCell(0)")
 
 
 @pytest.mark.parametrize("model", ["news", "wiki"])
@@ -330,9 +339,7 @@ run = small_runs.train({str(tmp_path / "run")!r}, steps=None, minutes=2, progres
     expect(notebook.cell.locator(".jupyter-widgets")).to_have_count(0)  # which would be an error on reopening
 
 
-def test_a_saved_notebook_has_the_latest_edits_and_no_work_goes_with_the_kernel(notebook):
-    """One test, since it reloads the page and restarts the kernel."""
-
+def test_a_saved_notebook_has_the_edits_made_after_a_reload(notebook):
     def is_a_still():
         expect(tab.get_by_text("This is a copy to read")).to_be_visible()
         expect(tab.locator(".summary-card h3").filter(visible=True)).to_have_text(["Before", "After"])
@@ -340,11 +347,28 @@ def test_a_saved_notebook_has_the_latest_edits_and_no_work_goes_with_the_kernel(
         expect(tab.get_by_role("button", name="Summarize")).to_be_hidden()
         expect(tab.get_by_text("model not found")).to_be_hidden()
 
+    editor, tab = notebook.run(WHAT_IF), notebook.tab
+    paste(tab, "Snow shut the pass.")
+    word(editor, "pass").click()
+    notebook.saves("Snow shut the pass.")
+    notebook.reload()
+    paste(tab, "Ice shut the road.")
+    word(editor, "Ice", ".article").click()
+    tab.keyboard.press("h")
+    expect(editor.locator("del")).to_have_text("Ice")
+    notebook.saves("Shut the road.")
+    notebook.panel("void await panel.sessionContext.restartKernel()")
+    is_a_still()
+    notebook.reload()
+    is_a_still()
+
+
+def test_a_note_outlives_a_busy_or_restarted_kernel(notebook):
     def note_on(row, text):
         view.locator(".examples tbody tr").nth(row).click()
         view.get_by_label("Note").press_sequentially(text + "\n")
 
-    view, tab = notebook.run(TOY_BROWSER), notebook.tab
+    view = notebook.run(TOY_BROWSER)
     notebook.send("import os, time\nwhile not os.path.exists('go'): time.sleep(0.1)", wait=False)
     note_on(3, "while busy")
     expect(view.locator(".noted")).to_contain_text("Not saved: the kernel is busy")
@@ -361,17 +385,3 @@ def test_a_saved_notebook_has_the_latest_edits_and_no_work_goes_with_the_kernel(
     expect(view.locator(".noted")).to_contain_text("is not saved yet")
     view.get_by_role("button", name="Save").click()
     expect(view.locator(".noted")).to_have_text("Noted on id-4.")
-
-    editor = notebook.run(WHAT_IF)
-    paste(tab, "Snow shut the pass.")
-    word(editor, "pass").click()
-    notebook.saves("Snow shut the pass.")
-    notebook.reload()
-    paste(tab, "Ice shut the road.")
-    word(editor, "Ice", ".article").click()
-    tab.keyboard.press("h")
-    expect(editor.locator("del")).to_have_text("Ice")
-    notebook.saves("Shut the road.")
-    notebook.panel("void await panel.sessionContext.shutdown()")
-    notebook.reload()
-    is_a_still()

@@ -99,7 +99,12 @@ function mountWidget({ model, el }) {
   const view = viewOf(data(), frame, send);
   const whenFree = betweenClicks(frame.root, life.signal);
   model.on("change:data", () => whenFree(() => view(data())));
-  model.on("comm_live_update comm:close", () => page.remove(name));
+  model.on("comm:close", () => page.remove(name));
+  // This event comes both when the connection is lost and when it is restored, so the kernel is asked which.
+  model.on("comm_live_update", () => {
+    page.remove(name);
+    send({ action: "greet" });
+  });
   view(data());
   send({ action: "greet" });
   return () => {
