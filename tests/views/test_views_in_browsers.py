@@ -409,11 +409,13 @@ def test_the_reasons_and_scores_of_a_real_search_are_those_of_its_trace(visit):
     score, terms = (
         tab.locator(".caption").inner_text().replace("−", "-").split("Search score ")[1].split(" = ")
     )
-    amounts = [float(each.replace(" ", "")) for each in re.findall(r"(?:[+-] ?)?\d+\.\d\d", terms)]
-    assert [float(score), *amounts] == pytest.approx(
-        [node.score, *(amount for amount in node.parts.values() if round(amount, 2))], abs=0.006
-    )
-    assert "log-probability" in terms
+    shown = {
+        name: float(amount.replace(" ", ""))
+        for amount, name in re.findall(r"([+-]? ?[\d.]+\d) ([\w-]+)", terms)
+    }
+    parts = {name: amount for name, amount in node.parts.items() if round(amount, 2)}
+    parts["log-probability"] = parts.pop("model")
+    assert float(score) == pytest.approx(node.score, abs=0.006) and shown == pytest.approx(parts, abs=0.006)
 
 
 def test_a_span_that_was_not_measured_is_not_shown_as_no_cause(visit):
