@@ -37,15 +37,18 @@ def run(quick: bool, data: Path, device: str) -> dict:
 
 def systems(frank: pd.DataFrame, data: Path, judge: Judge) -> dict:
     """Four systems on FRANK's articles, whose BART summaries it has. A whole copy passes with no model."""
-    rows = frank[frank["system"] == "bart"]
-    articles, see = list(rows["article"]), pd.read_parquet(data / "published_outputs/see2017.parquet")
+    test = summlab.load_corpus(data / "cnn_dailymail").test
+    see = test.merge(pd.read_parquet(data / "published_outputs/see2017.parquet"), on="id")
+    see = see.assign(key=_keys(see["summary"])).drop_duplicates("key")[["key", "pointer_gen_cov"]]
+    rows = frank.assign(key=_keys(frank["reference"])).query("system == 'bart'").merge(see, on="key")
+    articles = list(rows["article"])
     outputs = {
         "news": [trace.summary for trace in summlab.load("news").traces(articles)],
-        "See et al.": list(see.set_index("id")["pointer_gen_cov"][rows["doc_id"]]),
+        "See et al.": list(rows["pointer_gen_cov"]),
         "BART": list(rows["summary"]),
         "references": list(rows["reference"]),
     }
-    found = {}
+    found: dict = {"articles": len(articles)}
     for name, summaries in outputs.items():
         verdicts = judge(articles, summaries)
         copied = [case.copied for pair in zip(articles, summaries, strict=True) for case in cases(*pair)]
@@ -55,6 +58,11 @@ def systems(frank: pd.DataFrame, data: Path, judge: Judge) -> dict:
         }
         found[name] = bootstrap(pd.DataFrame(scores)).round(3).to_dict("index") | {"copies": np.mean(copied)}
     return found
+
+
+def _keys(references: pd.Series) -> pd.Series:
+    """FRANK has other ids, so its articles are known by the first letters of their references."""
+    return references.str.lower().str.replace(r"[^a-z]", "", regex=True).str[:50]
 
 
 def _sentences(table: pd.DataFrame, judge: Judge) -> dict:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Integral
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 import torch
@@ -142,8 +142,8 @@ def explained(
 @torch.no_grad()
 def _head_effects(occlusion: Occlusion, progress: bool) -> Floats:
     """(layers, heads): how far the log-probability of the summary's words falls without each head."""
-    model, batch = occlusion.model, occlusion.batch
-    if not isinstance(model, Pretrained) or model.generates_itself:
+    model, batch = cast(Pretrained, occlusion.model), occlusion.batch
+    if not model.reads_text or model.generates_itself:
         raise SummlabError("This model has no heads that summlab can turn off; use one such as T5 or BART.")
     memory, _ = encode(model, batch, occlusion.decoding)
 

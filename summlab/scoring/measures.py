@@ -115,7 +115,7 @@ def _spliced_sentence(sentences: list[Tokens], source: Tokens) -> str:
     words = [word for sentence in sentences for word in sentence.words]
     overlap, ends = Overlap(words, source.words), accumulate(len(each.words) for each in sentences)
     for sentence, (start, end) in zip(sentences, pairwise([0, *ends]), strict=True):
-        fragments = [each for each in overlap.fragments(slice(start, end)) if each.length >= _COPIED]
+        fragments = [each for each in overlap.fragments(slice(start, end)) if each.length > _COPIED]
         if sum(fragment.length for fragment in fragments) < end - start - 1:  # the stop may be new
             continue
         for one, other in pairwise(fragments):

@@ -13,7 +13,8 @@ import numpy as np
 
 from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity, of_code
-from summlab.summarizer.system import Input, System, TextSettings
+from summlab.summarizer.parts import Input
+from summlab.summarizer.system import System, TextSettings
 from summlab.text import Tokens
 from summlab.text.articles import article_tokens
 from summlab.text.reasoning import without_reasoning

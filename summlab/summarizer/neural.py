@@ -21,9 +21,10 @@ from summlab.search.generation import Generation
 from summlab.search.rules import Rule
 from summlab.summarizer import parts, tracing
 from summlab.summarizer.encoded import EncodedBatch, read, read_batches
+from summlab.summarizer.parts import Input
 from summlab.summarizer.searching import Search
 from summlab.summarizer.summary import Summary
-from summlab.summarizer.system import Input, System, check_text, checked_inputs
+from summlab.summarizer.system import System, check_text, checked_inputs
 from summlab.text.articles import article_tokens
 from summlab.trace import By, Trace
 

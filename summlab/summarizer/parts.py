@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 from math import exp, log1p
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -18,9 +18,6 @@ from summlab.base.errors import SummlabError
 from summlab.text import tokenize
 from summlab.text.markup import PlainText, main_text
 from summlab.trace import Part, Spans, Trace, Usage
-
-if TYPE_CHECKING:
-    from summlab.summarizer.system import Input, System
 
 _LONG = 3_000  # words; a shorter article is cut, as in the papers
 _AT_ONCE = 32  # parts whose traces are in memory together
@@ -37,6 +34,14 @@ _SPOKEN = {"i", "you", "we", "me", "my", "your", "our", "us", "uh", "um", "mm", 
 _SPOKEN |= {"?", "!", '"', "{"}  # a summary seldom quotes speech, or a transcriber's notes in braces
 
 
+class Input(NamedTuple):
+    """What a system is given for one summary."""
+
+    article: str
+    reference: str | None = None
+    query: str | None = None
+
+
 class Sentence(NamedTuple):
     """One sentence of a part's summary."""
 
@@ -47,14 +52,14 @@ class Sentence(NamedTuple):
     is_whole: bool
 
 
-def needs_parts(system: "System", given: "Input", settings: Any) -> bool:
+def needs_parts(system: Any, given: Input, settings: Any) -> bool:
     texts = (read(given.article) for read in (str, main_text))  # the first is quick, and settles most
     if settings.long == "auto" and any(len(text.split(maxsplit=_LONG)) <= _LONG for text in texts):
         return False
     return settings.long != "cut" and system._reach(given, settings) is not None
 
 
-def summarize(system: "System", given: "Input", settings: Any, in_detail: bool) -> Trace:
+def summarize(system: Any, given: Input, settings: Any, in_detail: bool) -> Trace:
     """With `in_detail`, the parts that give a sentence are decoded again for their whole traces."""
     options, text = vars(settings), main_text(given.article)
     if options.get("prefix") or options.get("attend") or options.get("n_best", 1) > 1:
@@ -140,7 +145,7 @@ def _sentences(traces: Mapping[int, Trace]) -> Iterator[Sentence]:
             yield Sentence(part, steps, words, size * max(1, tokens / len(trace.output)), not is_cut)
 
 
-def _worth(inputs: Sequence["Input"]) -> tuple[dict[str, float], list[float]]:
+def _worth(inputs: Sequence[Input]) -> tuple[dict[str, float], list[float]]:
     """Each word's weight, and each part's relevance: more than 1 if it holds rare words of the query."""
     counts, asked, matches = Counter[str](), set(tokenize(inputs[0].query or "").words) - _SPOKEN, []
     for given in inputs:

@@ -11,7 +11,8 @@ import numpy as np
 from summlab.base.prompts import around_article, check_prompt, with_query
 from summlab.base.server import PREFIX, PromptTooLongError, Server, Token
 from summlab.base.settings import require
-from summlab.summarizer.system import Input, System, TextSettings
+from summlab.summarizer.parts import Input
+from summlab.summarizer.system import System, TextSettings
 from summlab.text.articles import article_tokens
 from summlab.text.reasoning import without_reasoning
 from summlab.trace import Trace, Usage

@@ -4,7 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from tqdm import tqdm
 
@@ -13,6 +13,7 @@ from summlab.base.errors import SummlabError
 from summlab.base.identity import Identity, combine, digest
 from summlab.base.settings import changed, names, require
 from summlab.summarizer import parts
+from summlab.summarizer.parts import Input
 from summlab.summarizer.summary import Summary
 from summlab.text import Tokens, tokenize
 from summlab.text.articles import article_tokens, check_format
@@ -25,14 +26,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 Texts = Sequence[str | None] | None  # one for each article, if there are any
-
-
-class Input(NamedTuple):
-    """What a system is given for one summary."""
-
-    article: str
-    reference: str | None = None
-    query: str | None = None
 
 
 @dataclass(frozen=True)

@@ -159,6 +159,7 @@ def test_every_kind_of_model_is_explained(preset, settings, tmp_path):
 
 def test_the_settings_that_wrote_it_hold_and_a_saved_summary_is_told_them(news, tmp_path, caplog):
     summary = news.summarize(ARTICLE, source_length=20, hide=[(0, 7)], p_gen=0.0, max_length=8)
+    caplog.clear()  # of the note that the article was cut
     found = news.explain(summary, "word")
     assert found.trace.influence_spans == summary.trace.spans and not caplog.text
     found.save(tmp_path / "trace.json")

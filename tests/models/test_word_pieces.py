@@ -38,7 +38,8 @@ def model(tmp_path_factory):
 def test_it_learns_to_write_whole_words_alone_and_in_a_batch(model):
     assert str(model.summarize(ARTICLE)) == SUMMARY
     assert [trace.summary for trace in model.traces(list(PAIRS))] == list(PAIRS.values())
-    assert summlab.evaluate(model, FRAME).examples["rouge1_f1"].tolist() == [100, 100]
+    trained_on = summlab.load_corpus({"train": FRAME}).train
+    assert summlab.evaluate(model, trained_on).examples["rouge1_f1"].tolist() == [100, 100]
 
 
 def test_its_trace_is_in_words_and_pools_the_pieces(model):

@@ -14,8 +14,8 @@ import summlab
 PACKAGE = Path(summlab.__file__).parent
 # Each part may import only those before it.
 ORDER = [
-    *("base", "kernels", "text", "trace", "corpora", "embeddings", "search", "models", "training"),
-    *("scoring", "analysis", "views", "summarizer", "evaluation", "lessons", "reports", "cli", "__main__"),
+    *("base", "kernels", "text", "trace", "corpora", "embeddings", "search", "scoring", "models"),
+    *("training", "analysis", "views", "summarizer", "evaluation", "lessons", "reports", "cli", "__main__"),
 ]
 JUPYTER = {"IPython", "ipykernel", "ipywidgets", "anywidget", "jupyter_client", "nbformat", "papermill"}
 

@@ -1,1 +1,0 @@
-from summlab.reports import recorded  # noqa: F401
