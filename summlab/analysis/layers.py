@@ -125,7 +125,7 @@ def plot_mix(histories: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def _checked(model: ElmoPointerGenerator) -> ElmoPointerGenerator:
-    if not isinstance(model, ElmoPointerGenerator):
+    if not hasattr(model, "mix"):
         raise SummlabError("This model mixes no layers; give an ELMo one, such as load('news-elmo').model.")
     return model
 

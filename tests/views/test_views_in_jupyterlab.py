@@ -29,8 +29,7 @@ BROWSE = """
 import summlab
 from dataclasses import replace
 from summlab.base.folders import bundled
-results = summlab.load_results(bundled("data") / "judged/free")
-results.setup = replace(results.setup, judge="support")
+results = summlab.load_results(bundled("data") / "stored/truth/rule-off")
 results.save({folder!r})
 results.browse()
 """
