@@ -205,6 +205,11 @@ def _by_order(outputs: Imported, frame: pd.DataFrame, count: int) -> Sequence[in
     sizes = list(dict.fromkeys([count, len(frame), rows_read]))
     if outputs.path:  # blank lines at the end are outputs only if they are needed
         filled = max((number for number, text in enumerate(outputs.texts, 1) if text.strip()), default=0)
+        if filled <= len(frame) < rows_read == size and positions.max() >= len(frame):
+            raise SummlabError(
+                f"{outputs.label} ends in blank lines from line {filled + 1:,}, so it fits the data with "
+                "or without its dropped rows; remove them, or give a table with an id column."
+            )
         size = min([size, *(needed for needed in sizes if needed >= filled)])
     # A list as long as the frame was made from the frame, and a file as long as the data's from that file.
     if size == rows_read > positions.max() and positions.min() >= 0 and (outputs.path or size != len(frame)):

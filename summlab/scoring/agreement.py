@@ -15,14 +15,12 @@ from summlab.base.files import StrPath
 from summlab.corpora import as_number, read_rows, split_name
 from summlab.corpora.columns import as_text
 from summlab.scoring import COLUMNS, score
-from summlab.scoring.intervals import RESAMPLES
 from summlab.scoring.labels import LABELS, analyse
 from summlab.scoring.metrics import JUDGES, NAMES, Metrics, listed, measure, open_metrics, verdicts_of
-from summlab.scoring.tables import ScoreTable, stated
+from summlab.scoring.tables import RESAMPLES, ScoreTable, stated
 from summlab.text import tokenize
 
 ALL, WITHIN = "all", "within systems"
-BASELINE = "copied_bigrams"
 
 
 def agreement(
@@ -51,7 +49,7 @@ def agreement(
     opened = open_metrics([one for one in wanted if one not in names], "reference" in table)
     texts = rows.assign(references=[[text] for text in rows["reference"]], query=table.get("query"))
     measured, methods = measure(opened, texts, progress)
-    scores = {BASELINE: list(map(copied_bigrams, rows["article"], rows["output"]))} | scores
+    scores = {"copied_bigrams": list(map(copied_bigrams, rows["article"], rows["output"]))} | scores
     values = pd.DataFrame(scores | dict(measured[list(methods)].items()), dtype=float)
     values[values.filter(regex="^error_").columns] *= -1
     judges = [name for name in JUDGES if name in methods and "spans" in table]

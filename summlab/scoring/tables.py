@@ -1,4 +1,7 @@
-"""Score tables that say how they were scored, since ROUGE figures differ by points between settings."""
+"""Means with bootstrap intervals, in tables that say how they were scored.
+
+ROUGE figures differ by points between settings, so the settings stay with them.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,12 +9,36 @@ from html import escape
 from importlib.metadata import version
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
-from summlab.scoring.intervals import RESAMPLES, bootstrap
 from summlab.scoring.rouge import MEASURES
 
+RESAMPLES = 1_000
+_DRAWS_AT_ONCE = 2**21
 _GAP = r"(?<= )NaN(?!\S)"
+
+
+def resampled_means(values: pd.DataFrame) -> np.ndarray:
+    """(resamples, columns): each column's mean over rows drawn with replacement, the same rows for all."""
+    count, numbers = len(values), values.to_numpy(dtype=float)
+    random = np.random.default_rng(0)  # the same table always gets the same interval
+    step, means = max(1, _DRAWS_AT_ONCE // count), []
+    for done in range(0, RESAMPLES, step):
+        draws = random.integers(count, size=(min(step, RESAMPLES - done), count))
+        times_drawn = np.array([np.bincount(rows, minlength=count) for rows in draws], dtype=float)
+        means.append(times_drawn @ numbers / count)
+    return np.concatenate(means)
+
+
+def bootstrap(values: pd.DataFrame) -> pd.DataFrame:
+    """For each column: its `mean`, and the 95% interval from `low` to `high`. One row gives no interval."""
+    values, low, high = values.astype(float), np.nan, np.nan
+    if values.isna().any(axis=None):
+        return pd.concat([bootstrap(values[[name]].dropna()) for name in values])
+    if len(values) > 1:
+        low, high = np.percentile(resampled_means(values), [2.5, 97.5], axis=0)
+    return pd.DataFrame({"mean": values.mean(), "low": low, "high": high})
 
 
 class ScoreTable(pd.DataFrame):

@@ -127,6 +127,8 @@ def _splicing(encoded: EncodedBatch, defaults: Decoding) -> list[Rule]:
         return []
     if codec.unit != "word":
         raise SummlabError("This model does not read words, so it has none to splice; set splicing=free.")
+    if decoding.attend:  # it may lead to the last sentence, after which nothing would be left to copy
+        decoding = replace(decoding, in_order=False)
     routes = [
         route(source, codec.positions(example), decoding)
         for source, example in zip(encoded.sources, examples, strict=True)

@@ -273,7 +273,8 @@ def test_the_command_sends_prompts_and_sampling_to_a_server_and_stores_no_key(se
 
 
 @pytest.mark.slow
-def test_a_spreadsheet_that_cannot_be_written_is_one_line(tmp_path):
+def test_a_spreadsheet_that_cannot_be_written_is_one_line(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SUMMLAB_CACHE", str(tmp_path_factory.mktemp("unused")))  # with nothing to go on from
     arguments = "evaluate", "--data", "sample-news", "--model", "lead-1", "--export", tmp_path / "out.xlsx"
     done = subprocess.run(
         [sys.executable, "-m", "summlab", *arguments],

@@ -71,7 +71,7 @@ def test_verdicts_are_saved_exported_and_browsed(results, tmp_path):
     assert list(exported["support_doubts"]) == ["", "Zebras graze.", "Zebras graze."]
     assert "support_verdicts" not in exported
     data = shown(loaded.browse())
-    assert [score["column"] for score in data["scores"]][3:] == [
+    assert [column for column, *_ in data["scores"]][3:] == [
         "supported_share",
         "support",
         "supported",
