@@ -15,7 +15,6 @@ from summlab.base.settings import names
 from summlab.evaluation.evaluate import drawn
 from summlab.lessons.stored import StoredExperiment as real  # noqa: F401
 from summlab.lessons.stored import data_file, keeper  # noqa: F401
-from summlab.models.elmo import ElmoPointerGenerator
 from summlab.scoring.rouge import check_count
 from summlab.summarizer import Summarizer
 from summlab.training.setup import check_recipe
@@ -36,7 +35,7 @@ def need(name: str, what: Literal["attention", "layers", "pointer", "heads"], mo
         trace = system.summarize("The ferry sank. All were saved.", min_length=1, max_length=4).trace
         has = {
             "attention": trace.attention is not None,
-            "layers": isinstance(system.model, ElmoPointerGenerator),
+            "layers": "gamma" in system.model.logged(),
             "pointer": system.model.copies and trace.unit == "word" and trace.head_units is None,
             "heads": trace.head_units is not None,
         }

@@ -65,9 +65,9 @@ PRESETS = [
     ("skip-thought-uni", NARROW | {"decoder": 8}, "SkipThought", SKIP),
     ("skip-thought-bi", NARROW | {"decoder": 8}, "SkipThought", BOTH_WAYS),
     ("skip-thought-quick", NARROW | {"decoder": 8}, "SkipThought", BOTH_WAYS),
-    ("sentences-naive", NARROW, "Naive", NAIVE),
-    ("sentences-naive", NARROW | {"positions": True}, "Naive", NAIVE | {"positions"}),
-    ("sentences-refined", NARROW, "Refined", RUSH | HINTED | SENTENCES),
+    ("sentences-naive", NARROW, "SentenceExtractor", NAIVE),
+    ("sentences-naive", NARROW | {"positions": True}, "SentenceExtractor", NAIVE | {"positions"}),
+    ("sentences-refined", NARROW, "SentenceAttention", RUSH | HINTED | SENTENCES),
 ]
 
 MODEL_SETTINGS = {
