@@ -71,7 +71,7 @@ class Trainer:
                 if not state.covering and self.share >= self.settings.coverage_from:
                     self._begin_coverage()
                 self._step(self.settings.stage(self.share, state.step))
-                state.seconds, stopping = self.processes.mean(time.monotonic() - began, interrupted.is_set())
+                state.seconds, stopping = self.processes.mean(time.monotonic() - began, bool(interrupted))
                 due = int(min(self.share, 1) * self.training.validations + 1e-9)
                 validating, saving = due > state.validations, state.seconds - saved > _CHECKPOINT_SECONDS
                 if validating or saving or stopping or self.share - logged >= 1 / _ROWS:
@@ -213,14 +213,14 @@ class Trainer:
 
 
 @contextmanager
-def _deferred_interrupt() -> Iterator[threading.Event]:
-    """The first Ctrl-C, or a notebook's Stop, only sets the event, so the step can end. A second raises."""
-    interrupted = threading.Event()
+def _deferred_interrupt() -> Iterator[list[int]]:
+    """Gives the presses of Ctrl-C, or of a notebook's Stop. Two let the step end, and a third raises."""
+    interrupted: list[int] = []
 
-    def note(*_: object) -> None:
-        if interrupted.is_set():
+    def note(number: int, _: object) -> None:
+        if len(interrupted) == 2:
             raise KeyboardInterrupt
-        interrupted.set()
+        interrupted.append(number)
 
     is_main = threading.current_thread() is threading.main_thread()  # no other may handle a signal
     before = signal.signal(signal.SIGINT, note) if is_main else None

@@ -13,7 +13,6 @@ import numpy as np
 import regex
 
 from summlab.analysis.causes import agreement_by_step, source_hits, span_attention, unit_ranges
-from summlab.base import limits
 from summlab.text import Tokens, tokenize
 from summlab.text.fragments import Overlap
 from summlab.trace import (
@@ -31,7 +30,7 @@ from summlab.trace import (
 Payload = dict[str, Any]
 
 # What is drawn of a very large trace. The viewer says how much it left out.
-SHOWN_UNITS = limits.SOURCE_TOKENS  # all that a model can attend to
+SHOWN_UNITS = 10_000
 SHOWN_UNREAD_CHARACTERS = 12_000
 SHOWN_BEAM_ROWS = 10
 

@@ -194,7 +194,10 @@ def test_bfloat16_is_close_and_is_chosen_only_where_the_processor_has_it(tmp_pat
     exact = torch.cat(frozen(BiLM(SMALL), tmp_path).embed(SENTENCES), 1)
     rough = torch.cat(load_embedder(tmp_path, device="cpu", precision="bfloat16").embed(SENTENCES), 1)
     assert rough.dtype == torch.float32
-    assert 1e-4 < (rough - exact).norm() / exact.norm() < 0.01
+    if embedder.has_bfloat16(torch.device("cpu")):
+        assert 1e-4 < (rough - exact).norm() / exact.norm() < 0.01
+    else:
+        assert rough.equal(exact)  # it ran in float32, as emulating bfloat16 is slower
     for present, precision in ((True, "bfloat16"), (False, "float32")):
         monkeypatch.setattr(embedder, "has_bfloat16", lambda device, present=present: present)
         assert load_embedder(tmp_path, device="cpu", precision="fastest").precision == precision

@@ -37,7 +37,7 @@ def test_the_installed_wheel(tmp_path):
     summlab = site / "bin" / "summlab"
 
     origin = call(
-        sys.executable, "-c", "from summlab.base.files import bundled; print(bundled('data'))", **there
+        sys.executable, "-c", "from summlab.base.folders import bundled; print(bundled('data'))", **there
     )
     assert Path(origin.strip()) == site / "summlab/_bundled/data"
 

@@ -155,7 +155,7 @@ def test_the_settings_of_the_search(news):
     def traced(**settings):
         return news.summarize(ARTICLE, **SHORT | settings).trace
 
-    assert len(news.summarize(ARTICLE, beam=3, n_best=3, **SHORT).others) == 2
+    assert len(news.summarize(ARTICLE, beam=3, n_best=3, min_length=5, max_length=20).others) == 2
     assert len(traced(min_length=7, max_length=7).output) == 7
     assert len(traced(stop_bonus=100).output) < len(traced(stop_bonus=-100).output)
     words = traced(block_ngrams=1).output

@@ -155,7 +155,9 @@ def test_an_epoch_has_each_pair_once_and_the_next_has_another_order():
 
 
 @pytest.mark.slow
-def test_resuming_after_a_kill_gives_identical_weights(unbroken, tmp_path):
+def test_resuming_after_a_kill_gives_identical_weights(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("SUMMLAB_PLAIN", "1")  # earlier tests may have given only this process the kernels
+    unbroken = train(tmp_path_factory.mktemp("unbroken"))
     assert script(tmp_path, kill_at=8).returncode == -signal.SIGKILL
     assert summlab.load_run(tmp_path).history["step"].max() == 6
     resumed = train(tmp_path, model=acting_at(99, None), resume=True)

@@ -459,6 +459,7 @@ def test_each_model_is_offered_the_controls_that_it_takes(name, settings, lacks,
         for name, slider in editor.sliders.items()
         if name not in ("temperature", "top_p", "seed")
     }
+    uses |= {"max_length": lambda: setattr(editor.sliders["max_length"], "value", 5)}  # room for the prefix
     uses |= {"prefix": lambda: click(editor, action="prefix", words=["the"])}
     uses |= {"hide": lambda: click(editor, action="hide", spans=[[0, 8]])}
     uses |= {"explain": lambda: click(editor, action="explain", by="sentence", panel=1)}
