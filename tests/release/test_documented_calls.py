@@ -157,7 +157,8 @@ def test_the_settings_of_the_search(news):
 
     assert len(news.summarize(ARTICLE, beam=3, n_best=3, min_length=5, max_length=20).others) == 2
     assert len(traced(min_length=7, max_length=7).output) == 7
-    assert len(traced(stop_bonus=100).output) < len(traced(stop_bonus=-100).output)
+    early, late = (traced(stop_bonus=bonus, max_length=20) for bonus in (100, -100))  # room for two sentences
+    assert len(early.output) < len(late.output)
     words = traced(block_ngrams=1).output
     assert len(set(words)) == len(words)
     assert len(traced(source_length=12).source) == 12
