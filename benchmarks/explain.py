@@ -26,6 +26,7 @@ MODELS = {
     "smollm2": "HuggingFaceTB/SmolLM2-135M-Instruct",
 }
 TOP, SENTENCES, WORDS = 6, 25, 750  # the articles have at least so many sentences, and fit BART
+SETTINGS = {"source_length": 1024, "max_length": 90, "precision": "bfloat16"}  # float32 on older processors
 CAUSE = 0.1  # a word has a cause if hiding some sentence lowers its probability by this much
 
 
@@ -60,26 +61,30 @@ def long_articles(data: Path, count: int) -> list[str]:
     return articles
 
 
-def top_figures(
-    name: str, articles: list[str], device: str, clock: Any = time.perf_counter, **settings: Any
-) -> dict:
-    """How much sooner `top=` is, and for what share of the words that have a cause it finds the same one."""
-    model, seconds, same = summlab.load(f"hf:{name}", device=device), np.zeros(2), list[bool]()
+def top_figures(name: str, articles: list[str], device: str) -> dict:
+    """How much sooner `top=` is, and for what share of the words that have a cause it finds the same one.
+
+    `best_possible` is that share for the best choice of sentences, made with hindsight.
+    """
+    model, seconds, same, possible = summlab.load(f"hf:{name}", device=device), np.zeros(2), list[bool](), 0
     for article in articles:
-        summary, influences = model.summarize(article, source_length=1024, **settings), []
+        summary, influences = model.summarize(article, **SETTINGS), []
         for side, top in enumerate([None, TOP]):
-            start = clock()
+            start = time.perf_counter()
             influences.append(np.asarray(model.explain(summary, top=top, progress=False).trace.influence))
-            seconds[side] += clock() - start
+            seconds[side] += time.perf_counter() - start
         every, some = influences
         if np.nanmax(np.abs(every - some)) > MOST_ERROR:
             raise AssertionError(f"{name}'s influences differ with top={TOP}.")
-        same += (every.argmax(1) == np.nanargmax(some, 1))[every.max(1) > CAUSE].tolist()
+        caused = every.max(1) > CAUSE
+        same += (every.argmax(1) == np.nanargmax(some, 1))[caused].tolist()
+        possible += np.sort(np.bincount(every.argmax(1)[caused]))[-TOP:].sum()
     return {
         "top_seconds_an_article": seconds[1] / len(articles),
         "top_ratio": seconds[0] / seconds[1],
         "caused_words": len(same),
         "same_cause": float(np.mean(same)),
+        "best_possible": float(possible / len(same)),
     }
 
 

@@ -14,7 +14,7 @@ CORPORA = "qmsum", "squality"
 # Each model's settings, and how many test documents of each corpus it reads.
 MODELS = {
     "news": ({"min_length": 100, "max_length": 100}, 52),
-    "hf:google-t5/t5-small": ({"min_length": 100, "max_length": 100, "beam": 1}, 20),
+    "hf:google-t5/t5-small": ({"min_length": 100, "max_length": 100, "beam": 1}, 12),
 }
 
 

@@ -1,7 +1,8 @@
 # Fill the feature cache once for each encoder, then run the experiment. WIKINEWS is a corpus of headlines.
 #   summlab cache --data WIKINEWS --embedder elmo-mini --source-length 60
-#   summlab cache --data WIKINEWS --embedder hf:sentence-transformers/all-MiniLM-L6-v2 --source-length 60
+#   summlab cache --data WIKINEWS --embedder hf:sentence-transformers/all-MiniLM-L6-v2 --source-length 60 --precision bfloat16
 #   summlab report reports/headline-embeddings.yaml -p data WIKINEWS
+# To judge the headlines too, run it again with: -p metrics support -p sample 100
 title: Do pretrained embeddings help a headline writer?
 notebook: 12_an_experiment
 parameters:
@@ -17,7 +18,8 @@ parameters:
   systems:
     learned: &learned {preset: headline, steps: 1100}
     elmo-mini: &elmo {preset: headline-elmo, steps: 1100}
-    MiniLM: &minilm {preset: headline-elmo, steps: 1100, embedder: "hf:sentence-transformers/all-MiniLM-L6-v2"}
+    MiniLM: &minilm
+      {preset: headline-elmo, steps: 1100, embedder: "hf:sentence-transformers/all-MiniLM-L6-v2", embedder_precision: bfloat16}
     learned, 2,000 pairs: {<<: *learned, pairs: 2000, steps: 320}
     elmo-mini, 2,000 pairs: {<<: *elmo, pairs: 2000, steps: 320}
     MiniLM, 2,000 pairs: {<<: *minilm, pairs: 2000, steps: 320}

@@ -1,8 +1,8 @@
-"""Rush's task: train his encoders on Wikinews, tune ABS+, and score them on DUC-2004.
+"""Rush's task: train his encoders on Wikinews, tune ABS+, and score them and `headline` on DUC-2004.
 
 python reports/headline_rush.py WIKINEWS DUC2004 [--ship]
 
-Nothing is tuned on DUC. Every system writes 14 tokens there, which is about the 75 bytes that are scored.
+Nothing is tuned on DUC. The search settings were chosen on Wikinews validation, under the same byte limit.
 """
 
 from pathlib import Path
@@ -13,11 +13,13 @@ import typer
 from ship import figures, write
 
 import summlab
+from summlab.evaluation.tuning import ABS_PLUS
 
 ENCODERS = ("none", "bag", "convolutional", "attention")
 SETTINGS = {"steps": 1_500, "vocabulary": 8_000, "hints": False, "validations": 6, "beam": 4}
 SETTINGS |= {"source_length": 50, "target_length": 20, "min_length": 8, "max_length": 8}
-FILLED = {"min_length": 14, "max_length": 14}
+SEARCH = {"min_length": 14, "max_length": 20, "block_ngrams": 1, "beam": 8}
+RECALL = ["rouge1_recall", "rouge2_recall"]
 BYTES = 75
 
 
@@ -28,7 +30,7 @@ def read_duc(folder: Path) -> pd.DataFrame:
 
 
 def main(wikinews: str, duc: Path, out: Path = Path("runs/rush"), ship: bool = False) -> None:
-    """Finished runs are reopened. `ship` writes the Wikinews figures to data/real."""
+    """Finished runs are reopened. `ship` writes the figures to data/real."""
     corpus, test = summlab.load_corpus(wikinews), read_duc(duc)
     runs = {
         name: summlab.train(
@@ -36,22 +38,22 @@ def main(wikinews: str, duc: Path, out: Path = Path("runs/rush"), ship: bool = F
         )
         for name in ENCODERS
     }
-    systems = {name: summlab.load(run) for name, run in runs.items()}
-    tuned = summlab.tune(systems["attention"], corpus.validation.head(250), rounds=4)
-    systems["ABS+"] = tuned.summarizer
-    print("Tuned weights:", tuned.weights)
     for name, run in runs.items():
         print(f"{name}: perplexity {np.exp(run.history['validation_nll'].min()):.1f}")
+    start = dict.fromkeys(ABS_PLUS, 0) | {"unigram": 1}
+    tuned = summlab.tune(
+        runs["attention"].folder, corpus.validation, start, metric=RECALL, rounds=5, **SEARCH
+    )
+    print(tuned.history)
 
-    examples = [figures(summlab.evaluate("lead-1", corpus.test), "lead-1")]
+    systems = {name: run.folder for name, run in runs.items()}
+    systems |= {"ABS+": tuned.summarizer, "headline": "headline"}
+    results = {"first 75 bytes": summlab.evaluate(list(test["article"]), test, max_bytes=BYTES)}
     for name, system in systems.items():
-        results = summlab.evaluate(system, corpus.test)
-        examples.append(figures(results, name))
-        scores = summlab.evaluate(system, test, max_bytes=BYTES, **FILLED).scores
-        print(f"\n{name}: Wikinews ROUGE-1 F1 {results.scores.at['rouge1', 'f1']:.2f}; on DUC-2004:")
-        print(scores.filter(like="recall").round(2), flush=True)
+        results[name] = summlab.evaluate(system, test, max_bytes=BYTES, **SEARCH)
+    print(summlab.compare(results, against="attention", metrics=["rouge1", "rouge2", "rougeL"]))
     if ship:
-        write("rush", "examples", examples)
+        write("rush", "examples", [figures(each, name) for name, each in results.items()])
         write("rush", "histories", [run.history.assign(system=name, seed=0) for name, run in runs.items()])
 
 

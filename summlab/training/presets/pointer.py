@@ -58,10 +58,10 @@ TINY = replace(QUICK, decoding=FREE).changed(
 )
 
 # No search rule or feature chooses a headline's words.
-_SEARCH = Decoding(beam=8, min_length=8, max_length=18, block_ngrams=2, source_length=60)
+_SEARCH = Decoding(beam=8, min_length=6, max_length=18, block_ngrams=1, source_length=60)
 _MODEL = {"embedding": 96, "hidden": 96, "attention": 96, "generates": 4_000, "dropout": 0.25, "selector": 1}
-_DATA = {"vocabulary": 12_000, "batch": 64, "target_length": 20, "growth": (), "validation_pairs": 500}
-_SCHEDULE = {"minutes": None, "steps": 2_000, "learning_rate": 5e-3, "weight_decay": 0.1}
+_DATA = {"vocabulary": 16_000, "batch": 64, "target_length": 20, "growth": (), "validation_pairs": 500}
+_SCHEDULE = {"minutes": None, "steps": 2_000, "learning_rate": 5e-3, "weight_decay": 0.04}
 HEADLINE = replace(QUICK, decoding=_SEARCH).changed(_MODEL | _DATA | _SCHEDULE)
 
 PRESETS = {"pointer-paper": PAPER, "pointer-quick": QUICK, "pointer-tiny": TINY, "headline": HEADLINE}
