@@ -1,4 +1,4 @@
-# The runs that notebook 04 draws. summlab report reports/encoders.yaml -p data YOUR_WIKIPEDIA_PAIRS
+# The runs that notebook 01 quotes. summlab report reports/encoders.yaml -p data YOUR_WIKIPEDIA_PAIRS
 title: The four encoders of the feed-forward model
 notebook: 12_an_experiment
 parameters:

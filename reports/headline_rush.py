@@ -2,7 +2,7 @@
 
 python reports/headline_rush.py WIKINEWS DUC2004 [--ship]
 
-Nothing is tuned on DUC. The search settings were chosen on Wikinews validation, under the same byte limit.
+Nothing is tuned on DUC. The search settings were chosen on Wikinews validation, for recall at 75 bytes.
 """
 
 from pathlib import Path
@@ -19,6 +19,7 @@ ENCODERS = ("none", "bag", "convolutional", "attention")
 SETTINGS = {"steps": 1_500, "vocabulary": 8_000, "hints": False, "validations": 6, "beam": 4}
 SETTINGS |= {"source_length": 50, "target_length": 20, "min_length": 8, "max_length": 8}
 SEARCH = {"min_length": 14, "max_length": 20, "block_ngrams": 1, "beam": 8}
+HEADLINE_SEARCH = {"min_length": 17, "max_length": 20, "beam": 1}
 RECALL = ["rouge1_recall", "rouge2_recall"]
 BYTES = 75
 
@@ -46,11 +47,11 @@ def main(wikinews: str, duc: Path, out: Path = Path("runs/rush"), ship: bool = F
     )
     print(tuned.history)
 
-    systems = {name: run.folder for name, run in runs.items()}
-    systems |= {"ABS+": tuned.summarizer, "headline": "headline"}
+    systems = {name: run.folder for name, run in runs.items()} | {"ABS+": tuned.summarizer}
     results = {"first 75 bytes": summlab.evaluate(list(test["article"]), test, max_bytes=BYTES)}
     for name, system in systems.items():
         results[name] = summlab.evaluate(system, test, max_bytes=BYTES, **SEARCH)
+    results["headline"] = summlab.evaluate("headline", test, max_bytes=BYTES, **HEADLINE_SEARCH)
     print(summlab.compare(results, against="attention", metrics=["rouge1", "rouge2", "rougeL"]))
     if ship:
         write("rush", "examples", [figures(each, name) for name, each in results.items()])
