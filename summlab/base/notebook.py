@@ -17,7 +17,7 @@ def in_report() -> bool:
 
 
 class _OnceACell(logging.Handler):
-    """A cell that trains or scores several times would repeat what is noted about its data."""
+    """Shows a note once in a cell that loops. Notes logged with the same `topic` count as one."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
@@ -25,9 +25,10 @@ class _OnceACell(logging.Handler):
         sys.modules["IPython"].get_ipython().events.register("pre_run_cell", lambda _: self._said.clear())
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (note := record.getMessage()) not in self._said and not logging.root.handlers:
-            self._said.add(note)
-            print(note, file=sys.stderr)
+        topic = getattr(record, "topic", record.getMessage())
+        if topic not in self._said and not logging.root.handlers:
+            self._said.add(topic)
+            print(record.getMessage(), file=sys.stderr)
 
 
 def show_notes_once() -> None:

@@ -155,7 +155,8 @@ class System(ABC):
     def _report_cut(self, trace: Trace) -> None:
         if trace.truncated_at is not None:
             read = f"{trace.truncated_at:,} of its {len(trace.article):,} characters"
-            log.warning(f"The article was cut to fit {self.name}, which read {read}.")
+            topic = f"The article was cut to fit {self.name}"
+            log.warning(f"{topic}, which read {read}.", extra={"topic": topic})
 
     def _subject(self, judge: str | None = None) -> ExploredSystem:
         def write(text: str, reference: str | None, **decoding: Any) -> Trace:

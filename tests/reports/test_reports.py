@@ -182,7 +182,8 @@ def two_reports(tmp_path_factory):
         "import logging, summlab\nfor _ in range(3): logging.getLogger('summlab.x').warning('mind' + ' this')"
     )
     recording = "import summlab.reports as r; r.record(size=size)"
-    cells = ["1 / 0", "size = 9", noting, noting, recording, "raise SystemExit(0)", "1 / 0"]
+    cutting = "for n in (70, 80): summlab.load('headline').summarize('The ferry sank. ' * n)"
+    cells = ["1 / 0", "size = 9", noting, noting, cutting, recording, "raise SystemExit(0)", "1 / 0"]
     write_notebook(home / "a.ipynb", "size = 1", *cells, prose="See [b](b.ipynb) and [c](c.ipynb).")
     write_notebook(home / "b.ipynb", "", "1 / 0", "%unheard_of", "print('not' + ' reached')")
     for name, tags in ("a", ["raises-exception", "injected-parameters"]), ("b", ["raises-exception"]):
@@ -198,6 +199,7 @@ def test_links_between_notebooks_lead_to_their_pages_and_a_cell_says_each_note_o
     page = read_page(two_reports / "a/report.html")
     assert [link["href"] for link in page.select(".prose a")] == ["../b/report.html"]
     assert "and c." in page.text and page.text.count("mind this") == 2
+    assert page.text.count("was cut to fit headline") == 1
 
 
 def test_an_expected_error_or_an_early_exit_is_no_failure_and_old_parameters_are_not_kept(two_reports):
