@@ -152,7 +152,7 @@ class Summarizer(System):
 
     def _read_one(self, given: Input, settings: Decoding) -> EncodedBatch:
         plain, settings = settings, _asking(settings, given.query)
-        if given.query and settings == plain:
+        if given.query and settings == plain and settings.long != "parts":  # there it chooses the sentences
             log.warning(f"{self.name} has no prompt with {{query}} in it, so it does not see the query.")
         model = self.model.eval().with_decoding(settings)
         source = model.codec.read(given.article, settings.source_length)

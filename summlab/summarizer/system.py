@@ -138,7 +138,7 @@ class System(ABC):
 
     def _summarize(self, given: Input, settings: Any) -> list[Trace]:
         if parts.needs_parts(self, given, settings):
-            return [parts.summarize(self, given, settings, in_detail=True)]
+            return [parts.summarize(self, given, replace(settings, long="parts"), in_detail=True)]
         return self._write_one(given, settings)
 
     def _batches(self, inputs: Sequence[Input], settings: Any) -> Iterator[dict[int, Trace]]:
@@ -154,9 +154,8 @@ class System(ABC):
 
     def _report_cut(self, trace: Trace) -> None:
         if trace.truncated_at is not None:
-            read = f"{trace.truncated_at:,} of its {len(trace.article):,} characters"
-            topic = f"The article was cut to fit {self.name}"
-            log.warning(f"{topic}, which read {read}.", extra={"topic": topic})
+            read = f"which read {trace.truncated_at:,} of its {len(trace.article):,} characters"
+            log.warning(f"The article was cut to fit {self.name}, {read}.", extra={"topic": self.name})
 
     def _subject(self, judge: str | None = None) -> ExploredSystem:
         def write(text: str, reference: str | None, **decoding: Any) -> Trace:

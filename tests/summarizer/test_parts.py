@@ -144,6 +144,13 @@ def test_follow_says_that_it_read_only_the_opening(news, caplog):
     assert news.follow(TEXT, "It rained.", **BRIEF).trace.truncated_at and "was cut to fit" in caplog.text
 
 
+def test_a_query_is_called_unseen_only_where_it_does_nothing(news, caplog):
+    news.summarize("\n\n".join(ARTICLES[:9]), query="Who won?", beam=1, max_length=20)
+    assert "does not see the query" not in caplog.text
+    news.summarize(ARTICLES[0], query="Who won?", beam=1, max_length=20)
+    assert caplog.text.count("does not see the query") == 1
+
+
 def test_baselines_keep_their_meaning_on_a_long_text():
     text = " ".join(f"Crate {n} holds pears." for n in range(3_000)) + " Only yaks remain."
     assert str(summlab.load("lead-2").summarize(text)) == "Crate 0 holds pears.\nCrate 1 holds pears."
