@@ -49,10 +49,18 @@ def test_a_lower_budget_leaves_the_record(tmp_path, caplog):
     assert "already trained for 12 steps" in caplog.text
 
 
-def test_a_second_interrupt_stops_at_once_and_the_last_checkpoint_resumes(tmp_path):
-    twice = acting_at(5, lambda *_: [signal.raise_signal(signal.SIGINT) for _ in range(2)])
+def pressing(times):
+    return acting_at(5, lambda *_: [signal.raise_signal(signal.SIGINT) for _ in range(times)])
+
+
+def test_a_second_interrupt_loses_no_step(tmp_path):
+    run = train(tmp_path / "run", model=pressing(2))
+    assert run.interrupted and summlab.load_run(run.folder).history["step"].iloc[-1] == 5
+
+
+def test_a_third_interrupt_stops_at_once_and_the_last_checkpoint_resumes(tmp_path):
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "run", model=twice)
+        train(tmp_path / "run", model=pressing(3))
     assert summlab.load_run(tmp_path / "run").history["step"].iloc[-1] == 3
     calm = acting_at(99, None)
     resumed, whole = (
