@@ -21,8 +21,8 @@ from summlab.training.run import WEIGHTS
 TABLE = "google-bert/bert-base-uncased"
 SCALE = 0.45  # of the first vectors: large, so that training does not soon wash them out
 
-# The second stage has only the headlines that stay closest to their articles.
 FIRST = {"steps": 4_500}
+# The second stage has only the headlines that stay closest to their articles.
 SECOND = {"steps": 300, "learning_rate": 1.5e-3, "dropout": 0.35, "coverage_from": 0, "decay": 0.9}
 SECOND |= {"validations": 1, "min_length": 6, "max_length": 18}
 

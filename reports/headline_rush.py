@@ -2,7 +2,7 @@
 
 python reports/headline_rush.py WIKINEWS DUC2004 [--ship]
 
-Nothing is tuned on DUC. The search settings were chosen on Wikinews validation, for recall at 75 bytes.
+Nothing is tuned on DUC. `headline`'s search and ABS+'s weights were chosen on Wikinews validation.
 """
 
 from pathlib import Path
